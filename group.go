@@ -1,0 +1,165 @@
+package robots
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+)
+
+// A Group is the merged rules that apply to one crawler. It is immutable to
+// its users and safe for concurrent use, and must not be copied. The zero
+// Group has no rules.
+type Group struct {
+	entries string // packed rules and records, as written, in the file's order
+	agent   string
+	index   atomic.Pointer[index] // nil until the group has been asked enough
+	asked   atomic.Uint32         // how much it was asked before that
+	dialect Dialect
+}
+
+// A Rule is an Allow or a Disallow line.
+type Rule struct {
+	Allow   bool
+	Pattern string // as written in the file
+	Line    int
+}
+
+// A Decision is a verdict on a URL and its cause.
+type Decision struct {
+	Allowed bool
+	Reason  Reason
+	Pattern string // the deciding rule, as written in the file
+	Line    int    // 0 unless a rule decided
+}
+
+// A Reason says what led to a [Decision].
+type Reason uint8
+
+// The reasons for a decision.
+const (
+	NoRuleMatched Reason = iota // allowed
+	RuleMatched                 // allowed or not, as the rule says
+	RobotsFile                  // allowed: the URL is /robots.txt
+	MalformedURL                // not allowed: neither an absolute URL nor a path that starts with "/"
+	URLTooLong                  // not allowed: the path and query exceed 65,536 bytes
+)
+
+var reasonNames = [...]string{"no rule matched", "rule matched", "robots.txt itself", "malformed URL", "URL too long"}
+
+// String returns the reason in a few words.
+func (r Reason) String() string {
+	if int(r) >= len(reasonNames) {
+		return fmt.Sprintf("Reason(%d)", uint8(r))
+	}
+	return reasonNames[r]
+}
+
+// Allowed reports whether the crawler may fetch url, which is an absolute URL
+// or a path that starts with "/", raw or percent-encoded. Anything else is not
+// allowed. The host is ignored: the caller must use the URL's own file.
+//
+// Allowed does not allocate for a URL of ordinary length, apart from an index
+// that it builds once, after the first few calls.
+func (g *Group) Allowed(url string) bool { return allowed(g.decide(url)) }
+
+// Explain is like [Group.Allowed], and also says why.
+func (g *Group) Explain(url string) Decision {
+	best, reason := g.decide(url)
+	d := Decision{Allowed: allowed(best, reason), Reason: reason}
+	if best != noMatch {
+		e := entryAt(g.entries, best.offset())
+		d.Reason, d.Pattern, d.Line = RuleMatched, e.text, e.number
+	}
+	return d
+}
+
+func allowed(best rank, reason Reason) bool { return !best.disallows() && reason < MalformedURL }
+
+// Agent returns the lower-case name that matched: the crawler's, a
+// fallback's, "*", or "" if no group applies.
+func (g *Group) Agent() string { return g.agent }
+
+// Rules returns the group's rules in the file's order. Empty rules match
+// nothing and are left out.
+func (g *Group) Rules() iter.Seq[Rule] {
+	return func(yield func(Rule) bool) {
+		for _, e := range unpack(g.entries) {
+			if e.kind != KindRecord && !yield(Rule{e.kind == KindAllow, e.text, e.number}) {
+				return
+			}
+		}
+	}
+}
+
+// Records returns the records that stand below the crawler's name in its
+// groups, in the file's order.
+func (g *Group) Records() iter.Seq[Record] { return records(g.entries) }
+
+// CrawlDelay returns the longest valid Crawl-delay among the group's records,
+// and whether there is one. Real files ask for as much as a day.
+func (g *Group) CrawlDelay() (delay time.Duration, ok bool) {
+	for r := range g.Records() {
+		if strings.EqualFold(r.Key, "crawl-delay") {
+			if d, valid := parseSeconds(r.Value); valid {
+				delay, ok = max(delay, d), true
+			}
+		}
+	}
+	return delay, ok
+}
+
+func parseSeconds(s string) (time.Duration, bool) {
+	if strings.Trim(s, "0123456789.eE+-") != "" {
+		return 0, false // ParseFloat would take "inf", "nan" and hexadecimal
+	}
+	seconds, err := strconv.ParseFloat(s, 64)
+	if errors.Is(err, strconv.ErrSyntax) || seconds < 0 {
+		return 0, false
+	}
+	if ns := math.Round(seconds * 1e9); ns < math.MaxInt64 {
+		return time.Duration(ns), true
+	}
+	return math.MaxInt64, true
+}
+
+// String returns a robots.txt that, in the same dialect, gives every crawler
+// this group's verdicts. The exception is a group from a UTF-16 file that
+// outgrows [MaxSize] as UTF-8.
+func (g *Group) String() string {
+	head := "User-agent: *\n"
+	if g.agent != "" && g.agent != "*" {
+		head = "User-agent: " + g.agent + "\n" + head
+	}
+	text, fits := g.format(head, "Allow: ", "Disallow: ", ": ")
+	if !fits {
+		// No line is longer this way than it was in the file, so none is cut.
+		text, _ = g.format("useragent:*\n", "allow:", "disalow:", ":")
+		text = strings.TrimSuffix(text, "\n")
+	}
+	return text
+}
+
+// format writes the group with the given keys, and reports whether the
+// result is within the parser's limits.
+func (g *Group) format(head, allow, disallow, colon string) (text string, fits bool) {
+	b, longest := []byte(head), len(head)
+	for _, e := range unpack(g.entries) {
+		start := len(b)
+		switch e.kind {
+		case KindAllow:
+			b = append(append(b, allow...), e.text...)
+		case KindDisallow:
+			b = append(append(b, disallow...), e.text...)
+		default:
+			b = append(b, strings.Replace(e.text, ":", colon, 1)...)
+		}
+		longest = max(longest, len(b)-start)
+		b = append(b, '\n')
+	}
+	return string(b), len(b) <= MaxSize && longest <= maxLine
+}
