@@ -27,14 +27,13 @@ func (d Dialect) Names(value string) iter.Seq[string] {
 // names is Names, with the names as they are written.
 func (d Dialect) names(value string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		isList := d != Google && !isHeader(value) && strings.IndexByte(value, ',') >= 0
-		for rest := value; rest != ""; {
-			part := rest
-			if rest = ""; isList {
-				part, rest, _ = strings.Cut(part, ",")
-				part = strings.TrimFunc(part, isPastedSpace)
-			}
-			if name := d.name(part); name != "" && !yield(name) {
+		name := d.name(value)
+		if len(name) == len(value) || d == Google || isHeader(value) { // not a list
+			_ = name != "" && yield(name)
+			return
+		}
+		for part := range strings.SplitSeq(value, ",") {
+			if name := d.name(strings.TrimFunc(part, isPastedSpace)); name != "" && !yield(name) {
 				return
 			}
 		}

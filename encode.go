@@ -2,44 +2,69 @@ package robots
 
 import "strings"
 
-// A class is a set of facts about a byte that bear on how it is spelled.
-type class uint8
+// A class is a set of facts about a byte, or about any byte of a string.
+type class uint32
 
 const (
 	percent  class = 1 << iota // '%', which may start an escape
 	nonASCII                   // encoded in every dialect
-	unsafeIn                   // encoded, but not by Google: controls, space, '$' and the like
+	reserved                   // encoded, but not by Google: controls, space, '$' and the like
 	star                       // '*': encoded in a URL, but not by Google
+	plain                      // none of those, so always spelled as itself
 	harmless                   // means what its escape means, so is decoded, but not by Google
 	endsHost                   // '/', '?' and '#'
-	hash                       // '#'
-	dot                        // '.'
+	fragment                   // '#'
+
+	// marks has a bit for each punctuation mark in a signature. They lie above
+	// an offset, so that an index can keep both in one word.
+	marks class = 1<<32 - 1<<offsetBits
 )
 
 var classes = func() (t [256]class) {
+	set := func(c class, bytes string) {
+		for i := range len(bytes) {
+			t[bytes[i]] |= c
+		}
+	}
+	set(percent, "%")
+	set(reserved, "\"<>\\^`{|}$")
+	set(star, "*")
 	for i := range t {
 		switch c := byte(i); {
 		case c > 0x7F:
 			t[c] = nonASCII
-		case c <= ' ' || c == 0x7F || strings.IndexByte("\"<>\\^`{|}$", c) >= 0:
-			t[c] = unsafeIn
-		case isLetter(c) || isDigit(c) || strings.IndexByte("-._~:@,!'()[]", c) >= 0:
-			t[c] = harmless
+		case !isGraphic(c):
+			t[c] = reserved
+		case isLetter(c) || isDigit(c):
+			t[c] = plain | harmless
+		case t[c] == 0:
+			t[c] = plain
 		}
 	}
-	t['%'], t['*'], t['/'], t['?'], t['#'] = percent, star, endsHost, endsHost, endsHost|hash
-	t['.'] |= dot
+	set(harmless, "-._~:@,!'()[]")
+	set(endsHost, "/?#")
+	set(fragment, "#")
+	for i, mark := range strings.Fields("? = & . _ % - , ;+ ~:") {
+		set(1<<(offsetBits+i), mark)
+	}
 	return t
 }()
 
 // classOf returns the union of the classes of s's bytes.
 func classOf(s string) (c class) {
-	for ; len(s) >= 8; s = s[8:] { // unrolled, as every URL comes through here
-		c |= classes[s[0]] | classes[s[1]] | classes[s[2]] | classes[s[3]] |
-			classes[s[4]] | classes[s[5]] | classes[s[6]] | classes[s[7]]
+	if len(s) < 8 {
+		for i := range len(s) {
+			c |= classes[s[i]]
+		}
+		return c
 	}
-	for i := range len(s) {
-		c |= classes[s[i]]
+	// Eight at a time, as every URL comes through here. The last eight may
+	// overlap the others, which spares a second loop and its misprediction.
+	for i := 0; i < len(s); i += 8 {
+		at := min(i, len(s)-8)
+		w := s[at : at+8]
+		c |= classes[w[0]] | classes[w[1]] | classes[w[2]] | classes[w[3]] |
+			classes[w[4]] | classes[w[5]] | classes[w[6]] | classes[w[7]]
 	}
 	return c
 }
@@ -49,7 +74,7 @@ func (d Dialect) encoded() class {
 	if d == Google {
 		return nonASCII
 	}
-	return nonASCII | unsafeIn | star
+	return nonASCII | reserved | star
 }
 
 // Normalize returns the one spelling of a rule's pattern. Patterns with the
@@ -70,34 +95,39 @@ func (d Dialect) Normalize(pattern string) string {
 // appendSpelling appends s to b with the bytes of the given classes encoded,
 // and with each escape decoded or else in upper case.
 func (d Dialect) appendSpelling(b []byte, s string, encode class) []byte {
-	const digits = "0123456789ABCDEF"
 	for i := 0; i < len(s); i++ {
 		c := s[i]
-		escape := classes[c]&encode != 0
+		escape := classes[c] & encode
 		if c == '%' && i+2 < len(s) {
 			if hi, lo := hexValues[s[i+1]], hexValues[s[i+2]]; hi|lo < 16 {
 				c, i = hi<<4|lo, i+2
-				escape = classes[c]&harmless == 0 || d == Google
+				if escape = ^classes[c] & harmless; d == Google {
+					escape = harmless
+				}
 			}
 		}
-		if escape {
-			b = append(b, '%', digits[c>>4], digits[c&15])
-		} else {
-			b = append(b, c)
+		// Writing three bytes and keeping one or all avoids a branch that
+		// mixed text would mispredict.
+		spelled, n := uint32(c), len(b)+1
+		if e := escapes[c]; escape != 0 {
+			spelled, n = e, n+2
 		}
+		b = append(b, byte(spelled), byte(spelled>>8), byte(spelled>>16), 0)[:n]
 	}
 	return b
 }
 
-// hexValues holds the value of each hexadecimal digit, and 16 for other bytes.
-var hexValues = func() (t [256]byte) {
-	for c := range t {
-		t[c] = 16
+// escapes holds each byte's escape, first byte lowest. hexValues holds the
+// value of each hexadecimal digit, and 16 for other bytes.
+var escapes, hexValues = func() (escapes [256]uint32, values [256]byte) {
+	const upper, lower = "0123456789ABCDEF", "0123456789abcdef"
+	for c := range 256 {
+		escapes[c], values[c] = '%'|uint32(upper[c/16])<<8|uint32(upper[c%16])<<16, 16
 	}
 	for v := range byte(16) {
-		t["0123456789abcdef"[v]], t["0123456789ABCDEF"[v]] = v, v
+		values[upper[v]], values[lower[v]] = v, v
 	}
-	return t
+	return escapes, values
 }()
 
 // querySlash returns the offset of the first "%2F" after the first '?' in a

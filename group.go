@@ -15,8 +15,7 @@ import (
 // its users and safe for concurrent use, and must not be copied. The zero
 // Group has no rules.
 type Group struct {
-	entries string // packed rules and records, as written, in the file's order
-	agent   string
+	entries string                // packed: the name that matched, then its rules and records
 	index   atomic.Pointer[index] // nil until the group has been asked enough
 	asked   atomic.Uint32         // how much it was asked before that
 	dialect Dialect
@@ -65,31 +64,33 @@ func (r Reason) String() string {
 //
 // Allowed does not allocate for a URL of ordinary length, apart from an index
 // that it builds once, after the first few calls.
-func (g *Group) Allowed(url string) bool { return allowed(g.decide(url)) }
+func (g *Group) Allowed(url string) bool { return g.decide(url).allows() }
 
 // Explain is like [Group.Allowed], and also says why.
 func (g *Group) Explain(url string) Decision {
-	best, reason := g.decide(url)
-	d := Decision{Allowed: allowed(best, reason), Reason: reason}
-	if best != noMatch {
-		e := entryAt(g.entries, best.offset())
-		d.Reason, d.Pattern, d.Line = RuleMatched, e.text, e.number
+	best := g.decide(url)
+	if !best.isRule() {
+		return Decision{Allowed: best.allows(), Reason: Reason(best &^ allowBit)}
 	}
-	return d
+	rule := entryAt(g.entries, best.offset())
+	return Decision{best.allows(), RuleMatched, rule.text, rule.number}
 }
-
-func allowed(best rank, reason Reason) bool { return !best.disallows() && reason < MalformedURL }
 
 // Agent returns the lower-case name that matched: the crawler's, a
 // fallback's, "*", or "" if no group applies.
-func (g *Group) Agent() string { return g.agent }
+func (g *Group) Agent() string {
+	if g.entries == "" {
+		return ""
+	}
+	return textAt(g.entries, 0)
+}
 
 // Rules returns the group's rules in the file's order. Empty rules match
 // nothing and are left out.
 func (g *Group) Rules() iter.Seq[Rule] {
 	return func(yield func(Rule) bool) {
 		for _, e := range unpack(g.entries) {
-			if e.kind != KindRecord && !yield(Rule{e.kind == KindAllow, e.text, e.number}) {
+			if e.isRule() && !yield(Rule{e.kind == KindAllow, e.text, e.number}) {
 				return
 			}
 		}
@@ -132,8 +133,8 @@ func parseSeconds(s string) (time.Duration, bool) {
 // outgrows [MaxSize] as UTF-8.
 func (g *Group) String() string {
 	head := "User-agent: *\n"
-	if g.agent != "" && g.agent != "*" {
-		head = "User-agent: " + g.agent + "\n" + head
+	if name := g.Agent(); name != "" && name != "*" {
+		head = "User-agent: " + name + "\n" + head
 	}
 	text, fits := g.format(head, "Allow: ", "Disallow: ", ": ")
 	if !fits {
@@ -155,8 +156,10 @@ func (g *Group) format(head, allow, disallow, colon string) (text string, fits b
 			b = append(append(b, allow...), e.text...)
 		case KindDisallow:
 			b = append(append(b, disallow...), e.text...)
-		default:
+		case KindRecord:
 			b = append(b, strings.Replace(e.text, ":", colon, 1)...)
+		default:
+			continue
 		}
 		longest = max(longest, len(b)-start)
 		b = append(b, '\n')

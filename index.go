@@ -2,48 +2,46 @@ package robots
 
 import (
 	"cmp"
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 )
 
-// An index finds the rule that decides without trying every rule.
-//
-// It refers to a rule by its entry's offset in the group. A rule whose
-// spelling is not what was written has a second entry in respelled, whose
-// offsets count on from the end of the group's.
+// An index finds the rule that decides without trying every rule. Crawlers
+// keep millions, so it is small: it refers to a rule by its entry's offset in
+// the group. A rule whose spelling is not what was written has a second entry
+// in respelled, and those offsets count on from the end of the group's.
 type index struct {
-	literals  []literal // sorted by spelling, one for each
-	wildcards []wildcard
-	respelled string // an entry's number is the offset of the one as written
+	// table starts with the literals, the rules without '*' or a last '$',
+	// sorted by spelling. Each is a word: its offset and, above that, how far
+	// back its parent is, the longest other literal that it starts with.
+	// Three words follow for each other rule: its offset and its signature.
+	table     []uint32
+	literals  int32
+	root      uint32   // the rank of the rule "/", or noMatch
+	starts    startSet // of the literals, and of robotsPath
+	respelled string   // an entry's number is the offset of the one as written
 }
 
-// A literal is a rule without '*' or a last '$', which matches the paths that
-// start with it.
-type literal struct {
-	at     uint32
-	size   uint16 // of the spelling
-	parent uint16 // 1 + the place of the longest literal that this one starts with, or 0
-}
-
-// A wildcard is any other rule, with what a path must contain to match it.
-type wildcard struct {
-	pairs uint64
-	marks uint32
-	at    uint32
-}
-
-// An index costs more than a few scans, so a group builds it only after it
-// has been asked about indexAfter bytes of path, each check counting for
-// checkCost more. One long path is enough: scanning is slowest on those.
 const (
-	indexAfter = 256
+	// A group and its respelled rules take at most 7*MaxSize: Google's rules
+	// can have two spellings, each three times as long as what was written.
+	offsetBits  = 22
+	offsetMask  = 1<<offsetBits - 1
+	maxDistance = 1<<(32-offsetBits) - 1
+
+	// An index costs more than a few scans, so a group builds it only after it
+	// has been asked about indexAfter bytes of path, each check counting for
+	// checkCost more. One long path is enough: scanning is slowest on those.
+	indexAfter = 192
 	checkCost  = 32
 )
 
 // indexIfDue counts a check and returns the index if it is time to build it.
 // Goroutines that race here build equal indexes, and none waits for another.
 func (g *Group) indexIfDue(pathLen int) *index {
-	if g.entries == "" || g.asked.Add(uint32(pathLen+checkCost)) < indexAfter {
+	if g.asked.Add(uint32(pathLen+checkCost)) < indexAfter {
 		return nil
 	}
 	x := g.dialect.newIndex(g.entries)
@@ -51,130 +49,159 @@ func (g *Group) indexIfDue(pathLen int) *index {
 	return x
 }
 
+// A literal is one of an index's literals while it is being built.
+type literal struct {
+	spelling string
+	at       uint32
+	rank     uint32 // cut short, but whole for "/", and enough to order equal spellings
+}
+
 func (d Dialect) newIndex(entries string) *index {
-	type candidate struct {
-		spelling string
-		rank     rank
-		at       uint32
-	}
-	literals, wildcards := make([]candidate, 0, 128), make([]wildcard, 0, 64)
+	literals, wildcards := make([]literal, 0, 64), make([]uint32, 0, 3*32)
 	var respelled []byte
 	for written, e := range unpack(entries) {
-		if e.kind == KindRecord {
+		if !e.isRule() {
 			continue
 		}
-		for _, spelling := range d.spellings(e) {
-			if spelling == "" {
-				continue
-			}
+		for s := range d.spellings(e) {
 			at := uint32(written)
-			if spelling != e.text {
+			if s != e.text {
 				at = uint32(len(entries) + len(respelled))
-				respelled = entry{e.kind, written, spelling}.appendTo(respelled)
+				entry{e.kind, written, s}.appendTo(&respelled)
 			}
-			if strings.HasSuffix(spelling, "$") || strings.Contains(spelling, "*") {
-				wildcards = append(wildcards, newWildcard(spelling, at))
+			if s[len(s)-1] == '$' || strings.IndexByte(s, '*') >= 0 {
+				sig := ruleSignature(s)
+				wildcards = append(wildcards, uint32(sig.pairs), uint32(sig.pairs>>32), uint32(sig.marks)|at)
 			} else {
-				literals = append(literals, candidate{spelling, rankOf(spelling, e.kind, written), at})
+				literals = append(literals, literal{s, at, uint32(rankOf(s, e.kind, written))})
 			}
 		}
 	}
-	slices.SortFunc(literals, func(a, b candidate) int {
+	if len(literals)+len(wildcards) == 0 {
+		return emptyIndex
+	}
+	slices.SortFunc(literals, func(a, b literal) int {
 		if c := strings.Compare(a.spelling, b.spelling); c != 0 {
 			return c
 		}
 		return cmp.Compare(b.rank, a.rank)
 	})
-	literals = slices.CompactFunc(literals, func(a, b candidate) bool { return a.spelling == b.spelling })
+	literals = slices.CompactFunc(literals, func(a, b literal) bool { return a.spelling == b.spelling })
+	return link(entries, string(respelled), literals, wildcards)
+}
 
-	x := &index{make([]literal, len(literals)), append([]wildcard{}, wildcards...), string(respelled)}
+// emptyIndex serves the many groups that have no rules.
+var emptyIndex = link("", "", nil, nil)
+
+// link makes an index of sorted, distinct literals and packed wildcards.
+func link(entries, respelled string, literals []literal, wildcards []uint32) *index {
+	x := &index{
+		table:     make([]uint32, len(literals)+len(wildcards)),
+		literals:  int32(len(literals)),
+		root:      uint32(noMatch),
+		respelled: respelled,
+	}
+	copy(x.table[len(literals):], wildcards)
+	x.starts.add(robotsPath)
 	for i, l := range literals {
-		// A literal takes at least 8 bytes of MaxSize, so 16 bits count them.
-		x.literals[i] = literal{l.at, uint16(len(l.spelling)), uint16(x.longestPrefix(entries, i, l.spelling))}
+		// A distance that is cut short does no harm: what lies between a
+		// literal and its parent descends from that parent too.
+		distance := min(i-x.longestPrefix(entries, i-1, l.spelling), maxDistance)
+		x.table[i] = uint32(distance)<<offsetBits | l.at
+		if x.starts.add(l.spelling); l.spelling == "/" {
+			x.root = l.rank
+		}
 	}
 	return x
 }
 
-// best returns the rank of the best rule that matches t.
-func (x *index) best(entries string, t target) (best rank) {
+// startDecides reports whether the first three bytes of rest, from cutOrigin,
+// show that no rule but "/" can match, however the others are spelled. Only a
+// dot segment could change that start.
+func (x *index) startDecides(rest string) bool {
+	return len(x.table) == int(x.literals) && x.starts.lacks(rest) && isRooted(rest) &&
+		classes[rest[1]]&classes[rest[2]]&plain != 0
+}
+
+// best returns the rank of the best rule that matches t, or noMatch.
+func (x *index) best(entries string, t target) rank {
+	best := rank(x.root)
 	// A literal without '?' cannot reach the query, so slashed suits them all.
-	lo, hi := 0, len(x.literals)
-	for lo < hi {
-		if mid := int(uint(lo+hi) >> 1); x.spelling(entries, x.literals[mid]) <= t.slashed {
-			lo = mid + 1
-		} else {
-			hi = mid
-		}
+	if !x.starts.lacks(t.slashed) {
+		best = x.bestLiteral(entries, t.slashed)
 	}
-	if n := x.longestPrefix(entries, lo, t.slashed); n > 0 {
-		_, best = x.rule(entries, x.literals[n-1].at)
-	}
-	if len(x.wildcards) == 0 {
+	wildcards := x.table[x.literals:]
+	if len(wildcards) == 0 {
 		return best
 	}
-
-	pairs, marks := signature(t.path)
-	if len(t.slashed) < len(t.path) {
-		p, m := signature(t.slashed)
-		pairs, marks = pairs|p, marks|m
-	}
-	for _, w := range x.wildcards {
-		if w.pairs&^pairs|uint64(w.marks&^marks) != 0 {
+	sig := t.signature()
+	lacks := [3]uint32{^uint32(sig.pairs), ^uint32(sig.pairs >> 32), uint32(marks &^ sig.marks)}
+	for i := 2; i < len(wildcards); i += 3 {
+		if wildcards[i-2]&lacks[0]|wildcards[i-1]&lacks[1]|wildcards[i]&lacks[2] != 0 {
 			continue
 		}
-		if spelling, r := x.rule(entries, w.at); r > best && t.matches(spelling) {
+		if spelling, r := x.rule(entries, wildcards[i]); r > best && t.matches(spelling) {
 			best = r
 		}
 	}
 	return best
 }
 
-// longestPrefix returns 1 + the place of the longest literal that s starts
-// with, or 0, given that s sorts after the first n literals. Whatever sorts
-// between a prefix of s and s has that prefix too, so it is the last of those
-// n or one of its parents.
-func (x *index) longestPrefix(entries string, n int, s string) int {
-	for n > 0 && !strings.HasPrefix(s, x.spelling(entries, x.literals[n-1])) {
-		n = int(x.literals[n-1].parent)
+func (x *index) bestLiteral(entries, path string) rank {
+	lo, hi, head := 0, int(x.literals), headOf(path)
+	for lo < hi {
+		mid := int(uint(lo+hi) >> 1)
+		l := x.spelling(entries, mid)
+		if h := headOf(l); h < head || h == head && l <= path {
+			lo = mid + 1
+		} else {
+			hi = mid
+		}
 	}
-	return n
+	i := x.longestPrefix(entries, lo-1, path)
+	if i < 0 {
+		return noMatch
+	}
+	_, r := x.rule(entries, x.table[i])
+	return r
 }
 
-func (x *index) spelling(entries string, l literal) string {
-	at := int(l.at)
+// headOf returns s's first eight bytes as a number that sorts as they do,
+// which settles most comparisons without a call.
+func headOf(s string) uint64 {
+	if len(s) < 8 {
+		return bits.ReverseBytes64(shortWord(s))
+	}
+	return binary.BigEndian.Uint64([]byte(s[:8]))
+}
+
+// longestPrefix returns the place of the longest literal that s starts with,
+// or -1, given the place i of the last literal that sorts no later than s.
+// Whatever sorts between a prefix of s and s has that prefix too, so the
+// answer is i or one of its ancestors.
+func (x *index) longestPrefix(entries string, i int, s string) int {
+	for i >= 0 && !strings.HasPrefix(s, x.spelling(entries, i)) {
+		i -= int(x.table[i] >> offsetBits)
+	}
+	return i
+}
+
+// spelling returns the spelling of the i'th literal.
+func (x *index) spelling(entries string, i int) string {
+	at := int(x.table[i] & offsetMask)
 	if at >= len(entries) {
 		entries, at = x.respelled, at-len(entries)
 	}
-	return entries[at+entryHeader:][:l.size]
+	return textAt(entries, at)
 }
 
-func (x *index) rule(entries string, at uint32) (spelling string, r rank) {
-	if int(at) >= len(entries) {
-		e := entryAt(x.respelled, int(at)-len(entries))
+// rule returns the rule whose offset is in a word of the table.
+func (x *index) rule(entries string, word uint32) (spelling string, r rank) {
+	at := int(word & offsetMask)
+	if at >= len(entries) {
+		e := entryAt(x.respelled, at-len(entries))
 		return e.text, rankOf(e.text, e.kind, e.number)
 	}
-	e := entryAt(entries, int(at))
-	return e.text, rankOf(e.text, e.kind, int(at))
-}
-
-func newWildcard(spelling string, at uint32) wildcard {
-	w := wildcard{at: at}
-	for piece := range strings.SplitSeq(strings.TrimSuffix(spelling, "$"), "*") {
-		pairs, marks := signature(piece)
-		w.pairs, w.marks = w.pairs|pairs, w.marks|marks
-	}
-	return w
-}
-
-// signature returns a bit for the hash of each pair of neighbours in s, and a
-// bit for each of its digits and punctuation marks from ' ' to '?'. A string
-// has all the bits of its substrings.
-func signature(s string) (pairs uint64, marks uint32) {
-	for i := range len(s) {
-		marks |= 1 << (s[i] - ' ')
-		if i > 0 {
-			pairs |= 1 << ((s[i-1]*5 + s[i]) & 63)
-		}
-	}
-	return pairs, marks
+	e := entryAt(entries, at)
+	return e.text, rankOf(e.text, e.kind, at)
 }

@@ -57,7 +57,12 @@ const (
 func (d Dialect) Lines(body []byte) iter.Seq[Line] {
 	text := strings.Clone(d.text(body))
 	return func(yield func(Line) bool) {
-		for s := d.scanner(text); s.scan() && yield(s.line); {
+		for s := d.scanner(text); s.more(); {
+			start := s.pos
+			kind, key, value := s.scan()
+			if !yield(Line{s.number, text[start:s.end], key, value, kind, s.forgiven, s.startsGroup}) {
+				return
+			}
 		}
 	}
 }

@@ -1,60 +1,86 @@
 package robots
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
-// A rank orders matching rules; the highest decides. From the top, its bits
-// hold the rule's length, whether it allows, and its entry's offset, inverted
-// so that the first of equal lines wins.
+// A rank orders the answers for a URL; the highest decides. From the top, a
+// rule's rank holds its length, whether it allows, and its entry's offset,
+// inverted so that the first of equal lines wins.
 type rank uint64
 
 const (
-	noMatch  rank = 0
-	allowBit rank = 1 << 32
+	allowBit rank = 1 << offsetBits
+
+	// These have no length, so any rule outranks them. They hold their Reason.
+	noMatch    = allowBit | rank(NoRuleMatched)
+	robotsFile = allowBit | rank(RobotsFile)
+	malformed  = rank(MalformedURL)
+	tooLong    = rank(URLTooLong)
 )
 
 func rankOf(spelling string, kind Kind, offset int) rank {
-	r := rank(len(spelling))<<33 | rank(^uint32(offset))
+	r := rank(len(spelling))*allowBit<<1 | rank(offsetMask-offset)
 	if kind == KindAllow {
 		r |= allowBit
 	}
 	return r
 }
 
-func (r rank) disallows() bool { return r != noMatch && r&allowBit == 0 }
-func (r rank) offset() int     { return int(^uint32(r)) }
+func (r rank) allows() bool { return r&allowBit != 0 }
+func (r rank) isRule() bool { return r >= allowBit<<1 }
+func (r rank) offset() int  { return int(^r & offsetMask) }
 
-// decide returns the rank of the rule that decides url or, with noMatch, the
-// reason that none does.
-func (g *Group) decide(url string) (rank, Reason) {
+const robotsPath = "/robots.txt"
+
+// decide returns the rank that decides url.
+func (g *Group) decide(url string) rank {
+	x := g.index.Load()
 	rest, ok := g.dialect.cutOrigin(url)
-	if !ok {
-		return noMatch, MalformedURL
+	switch {
+	case !ok:
+		return malformed
+	case x != nil && x.startDecides(rest) && !mayHaveDotSegment(rest):
+		return rank(x.root)
 	}
-	t := target{rest, rest}
-	if !g.dialect.isSpelled(rest) {
-		if t, ok = g.dialect.target(make([]byte, 0, 1024), rest); !ok {
-			return noMatch, URLTooLong
-		}
+	c := classOfRest(rest)
+	if c&(g.dialect.encoded()|percent|fragment) == 0 && isRooted(rest) && !mayHaveDotSegment(rest) {
+		return g.best(target{rest, rest, c}) // it is its own spelling, as nearly every real URL is
 	}
-	if t.path == "/robots.txt" && g.dialect != Google {
-		return noMatch, RobotsFile
+	return g.spellAndDecide(rest, c)
+}
+
+// spellAndDecide is apart from decide so that only it has a large frame.
+func (g *Group) spellAndDecide(rest string, c class) rank {
+	if t, ok := g.dialect.spell(make([]byte, 0, 1024), rest, c); ok {
+		return g.best(t)
+	}
+	return tooLong
+}
+
+// best returns the rank that decides t.
+func (g *Group) best(t target) rank {
+	if t.path == robotsPath && g.dialect != Google {
+		return robotsFile
 	}
 	x := g.index.Load()
 	if x == nil {
 		if x = g.indexIfDue(len(t.path)); x == nil {
-			return g.bestByScan(t), NoRuleMatched
+			return g.bestByScan(t)
 		}
 	}
-	return x.best(g.entries, t), NoRuleMatched
+	return x.best(g.entries, t)
 }
 
 // bestByScan tries each rule in turn.
-func (g *Group) bestByScan(t target) (best rank) {
+func (g *Group) bestByScan(t target) rank {
+	best := noMatch
 	for at, e := range unpack(g.entries) {
-		if e.kind == KindRecord || startsElsewhere(e.text, t.slashed) {
+		if !e.isRule() || startsElsewhere(e.text, t.slashed) {
 			continue
 		}
-		for _, spelling := range g.dialect.spellings(e) {
+		for spelling := range g.dialect.spellings(e) {
 			if t.matches(spelling) {
 				best = max(best, rankOf(spelling, e.kind, at))
 			}
@@ -63,28 +89,18 @@ func (g *Group) bestByScan(t target) (best rank) {
 	return best
 }
 
-// startsElsewhere reports whether a pattern, as written, parts from path
-// before any byte that normalising could change. Such a rule cannot match, so
-// most rules are never normalised.
-func startsElsewhere(pattern, path string) bool {
-	for i := 0; i < len(pattern) && i < len(path) && classes[pattern[i]]&(harmless|endsHost) != 0; i++ {
-		if pattern[i] != path[i] {
-			return true
-		}
-	}
-	return false
-}
-
 // spellings returns what a rule is matched as: its one spelling and, for
-// Google's "Allow: /a/index.html", also "/a/$". An unused one is empty.
-func (d Dialect) spellings(rule entry) (s [2]string) {
-	s[0] = d.Normalize(rule.text)
-	if d == Google && rule.kind == KindAllow {
-		if i := strings.LastIndexByte(s[0], '/'); i >= 0 && strings.HasPrefix(s[0][i:], "/index.htm") {
-			s[1] = s[0][:i+1] + "$"
+// Google's "Allow: /a/index.html", also "/a/$".
+func (d Dialect) spellings(rule entry) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		s := d.Normalize(rule.text)
+		if !yield(s) || d != Google || rule.kind != KindAllow {
+			return
+		}
+		if i := strings.LastIndexByte(s, '/'); i >= 0 && strings.HasPrefix(s[i:], "/index.htm") {
+			yield(s[:i+1] + "$")
 		}
 	}
-	return s
 }
 
 // Match reports whether a rule's pattern matches url, whatever other rules
@@ -94,54 +110,48 @@ func (d Dialect) Match(pattern, url string) bool {
 	if !ok {
 		return false
 	}
-	t, ok := d.target(make([]byte, 0, 256), rest)
-	return ok && t.matches(d.Normalize(pattern))
+	t, ok := d.spell(make([]byte, 0, 256), rest, classOfRest(rest))
+	return ok && pattern != "" && t.matches(d.Normalize(pattern))
 }
 
-// matches reports whether a rule's spelling matches t.
+// matches reports whether a rule's spelling, which is not empty, matches t.
 //
 // The literal pieces between stars are taken from left to right, each at its
 // first place. That leaves the most room for the rest, so there is never a
 // reason to go back, and the time is linear in the two lengths.
 func (t target) matches(spelling string) bool {
-	if spelling == "" {
-		return false
-	}
-	path := t.path
+	path, pattern, anchored := t.path, spelling, spelling[len(spelling)-1] == '$'
 	if len(t.slashed) < len(path) && strings.Contains(spelling, "?") {
 		path = t.slashed
 	}
-	pattern, anchored := strings.CutSuffix(spelling, "$")
-	piece, pattern, starred := cutStar(pattern)
-	path, ok := strings.CutPrefix(path, piece)
-	if !ok || !starred {
-		return ok && (!anchored || path == "")
+	if anchored {
+		pattern = pattern[:len(pattern)-1]
+	}
+	for pattern != "" && pattern[0] != '*' {
+		if path == "" || path[0] != pattern[0] {
+			return false
+		}
+		pattern, path = pattern[1:], path[1:]
 	}
 	if anchored {
 		last := strings.LastIndexByte(pattern, '*') + 1
-		if path, ok = strings.CutSuffix(path, pattern[last:]); !ok {
-			return false
+		rest, ok := strings.CutSuffix(path, pattern[last:])
+		if !ok || pattern == "" {
+			return ok && path == ""
 		}
-		pattern = pattern[:last]
+		pattern, path = pattern[:last], rest
 	}
-	for pattern != "" {
-		if path != "" && pattern[0] == path[0] && len(pattern) > 1 && pattern[1] == '*' {
-			pattern, path = pattern[2:], path[1:] // spares a run of "*a*a*a" two calls a byte
+	for len(pattern) > 1 { // it starts with a star
+		if len(pattern) > 2 && pattern[2] == '*' && path != "" && path[0] == pattern[1] && path[0] != '*' {
+			pattern, path = pattern[2:], path[1:] // spares "*a*a*a" two calls a byte
 			continue
 		}
-		piece, pattern, _ = cutStar(pattern)
+		piece := pattern[1 : 1+indexOrEnd(pattern[1:], '*')]
 		i := strings.Index(path, piece)
 		if i < 0 {
 			return false
 		}
-		path = path[i+len(piece):]
+		pattern, path = pattern[1+len(piece):], path[i+len(piece):]
 	}
 	return true
-}
-
-func cutStar(s string) (before, after string, found bool) {
-	if i := strings.IndexByte(s, '*'); i >= 0 {
-		return s[:i], s[i+1:], true
-	}
-	return s, "", false
 }

@@ -2,7 +2,6 @@ package robots
 
 import (
 	"iter"
-	"slices"
 	"strings"
 	"sync"
 )
@@ -10,24 +9,20 @@ import (
 // A File is a parsed robots.txt. It is immutable and safe for concurrent use.
 // The zero File has no rules.
 type File struct {
-	// sections holds the packed rules and records that stand between one run
-	// of user-agent lines and the next. A group is its sections in a row, and
-	// an empty string follows it. Most groups have one section; here, a and b
-	// share the rule, but only a has the delay:
-	//
-	//	User-agent: a
-	//	Crawl-delay: 5    sections[0]
-	//	User-agent: b
-	//	Disallow: /       sections[1]
-	sections []string
+	// everyone holds the entries of the Group for "*", if there is one. Most
+	// crawlers get that group, and share them without a copy.
+	everyone string
 
-	// directory holds the packed sitemaps and names. A name's number is that
-	// of the first section below it.
-	directory string
+	// rest holds, packed in the file's order, every name, sitemap and record,
+	// and the rules of each group that names a particular crawler. An entry
+	// of the kind groupStart comes before each group.
+	rest string
 
 	dialect   Dialect
 	truncated bool
 }
+
+const groupStart = KindRecord + 1
 
 // A Record is a line whose key is not one of RFC 9309's or Sitemap, such as
 // Crawl-delay, Host or Content-Signal.
@@ -38,58 +33,61 @@ type Record struct {
 
 // Parse parses a robots.txt file. It never fails: what it cannot read, it
 // skips, as crawlers do. It does not keep body.
-func (d Dialect) Parse(body []byte) *File {
-	p := parsers.Get().(*parser)
-	defer p.release()
+func (d Dialect) Parse(body []byte) *File { return d.parse(new(File), body) }
 
-	inGroup := false
-	for s := d.scanner(d.text(body)); s.scan(); {
-		switch l := &s.line; l.Kind {
-		case KindUserAgent:
-			p.endSection()
-			if l.StartsGroup && inGroup {
-				p.sections = append(p.sections, "")
-			}
-			inGroup = true
-			for name := range d.names(l.Value) {
-				p.directory = entry{KindUserAgent, len(p.sections), name}.appendTo(p.directory)
-			}
+// parse fills f. It is apart so that Parse inlines, and a File that is dropped
+// after For never reaches the heap.
+func (d Dialect) parse(f *File, body []byte) *File {
+	b := scratchPool.Get().(*scratch)
+	defer b.release()
+
+	forEveryone, forNamed := false, false // whom the group has named so far
+	for s := d.scanner(d.text(body)); s.more(); {
+		switch kind, key, value := s.scan(); kind {
 		case KindAllow, KindDisallow:
-			if inGroup && l.Value != "" {
-				p.section = entry{l.Kind, l.Number, l.Value}.appendTo(p.section)
+			if forEveryone && value != "" {
+				entry{kind, s.number, value}.appendTo(&b.everyone)
+			}
+			if forNamed && value != "" {
+				entry{kind, s.number, value}.appendTo(&b.rest)
+			}
+		case KindUserAgent:
+			if s.startsGroup {
+				forEveryone, forNamed = false, false
+				entry{groupStart, s.number, ""}.appendTo(&b.rest)
+			}
+			for name := range d.names(value) {
+				entry{kind, s.number, name}.appendTo(&b.rest)
+				forEveryone, forNamed = forEveryone || name == "*", forNamed || name != "*"
+				if forEveryone && len(b.everyone) == 0 {
+					entry{kind, s.number, name}.appendTo(&b.everyone)
+				}
 			}
 		case KindSitemap:
-			if l.Value != "" {
-				p.directory = entry{KindSitemap, l.Number, l.Value}.appendTo(p.directory)
+			if value != "" {
+				entry{kind, s.number, value}.appendTo(&b.rest)
 			}
 		case KindRecord:
-			p.section = entry{KindRecord, l.Number, l.Key + ":" + l.Value}.appendTo(p.section)
+			b.record = append(append(append(b.record[:0], key...), ':'), value...)
+			record := entry{kind, s.number, view(b.record)}
+			if record.appendTo(&b.rest); forEveryone {
+				record.appendTo(&b.everyone)
+			}
 		}
 	}
-	p.endSection()
-	return &File{slices.Clone(p.sections), string(p.directory), d, len(body) > MaxSize}
+	*f = File{string(b.everyone), string(b.rest), d, len(body) > MaxSize}
+	return f
 }
 
-// A parser is scratch space for a File's fields. Reusing it lets Parse
-// allocate each of them once, at its exact size.
-type parser struct {
-	sections           []string
-	section, directory []byte
-}
+// scratch is reusable space, which lets each string of a File or Group be
+// allocated once, at its exact size.
+type scratch struct{ everyone, rest, record []byte }
 
-var parsers = sync.Pool{New: func() any { return new(parser) }}
+var scratchPool = sync.Pool{New: func() any { return new(scratch) }}
 
-func (p *parser) endSection() {
-	if len(p.section) > 0 {
-		p.sections = append(p.sections, string(p.section))
-		p.section = p.section[:0]
-	}
-}
-
-func (p *parser) release() {
-	clear(p.sections)
-	p.sections, p.directory = p.sections[:0], p.directory[:0]
-	parsers.Put(p)
+func (b *scratch) release() {
+	b.everyone, b.rest = b.everyone[:0], b.rest[:0]
+	scratchPool.Put(b)
 }
 
 // For returns the rules that apply to a crawler: those of all groups with its
@@ -99,40 +97,44 @@ func (p *parser) release() {
 //
 // The result is never nil, and does not keep f alive.
 func (f *File) For(agent string, fallbacks ...string) *Group {
-	g := &Group{dialect: f.dialect}
-	found := f.merge(g, agent)
-	for _, fallback := range fallbacks {
-		found = found || f.merge(g, fallback)
-	}
-	if !found {
-		f.merge(g, "*")
-	}
-	return g
+	return &Group{entries: f.merge(agent, fallbacks), dialect: f.dialect}
 }
 
-// merge gives g the groups that name agent, and reports whether any does.
-func (f *File) merge(g *Group, agent string) bool {
+// merge returns the entries of the Group for agent.
+func (f *File) merge(agent string, fallbacks []string) string {
 	name := Standard.name(trimASCII(agent))
-	sections := make([]string, 0, 8)
-	next, found := 0, false
-	for _, e := range unpack(f.directory) {
+	for at, e := range unpack(f.rest) {
 		if e.kind != KindUserAgent || !sameName(e.text, name) {
 			continue
 		}
-		found = true
-		// Going on from next takes a group once, however often it has the name.
-		for next = max(next, e.number); next < len(f.sections) && f.sections[next] != ""; next++ {
-			sections = append(sections, f.sections[next])
+		if name == "*" {
+			return f.everyone
+		}
+		return entriesFor(strings.ToLower(name), f.rest[at:])
+	}
+	if len(fallbacks) > 0 {
+		return f.merge(fallbacks[0], fallbacks[1:])
+	}
+	return f.everyone
+}
+
+// entriesFor returns name, and the rules and records below it in its groups.
+func entriesFor(name, packed string) string {
+	b := scratchPool.Get().(*scratch)
+	defer b.release()
+	entry{KindUserAgent, 0, name}.appendTo(&b.rest)
+	named := false
+	for _, e := range unpack(packed) {
+		switch {
+		case e.kind == groupStart:
+			named = false
+		case e.kind == KindUserAgent:
+			named = named || sameName(e.text, name)
+		case named && e.kind != KindSitemap:
+			e.appendTo(&b.rest)
 		}
 	}
-	if found {
-		g.entries = strings.Join(sections, "") // a single section is shared, not copied
-		g.agent = "*"
-		if name != "*" {
-			g.agent = strings.ToLower(name)
-		}
-	}
-	return found
+	return string(b.rest)
 }
 
 // Agents returns the lower-case names that have a group, "*" among them, in
@@ -142,11 +144,11 @@ func (f *File) Agents() []string { return f.list(KindUserAgent, strings.ToLower)
 // Sitemaps returns the sitemap URLs as written, in order and each once.
 func (f *File) Sitemaps() []string { return f.list(KindSitemap, strings.Clone) }
 
-// list returns the distinct results of convert on the directory's entries of a kind.
+// list returns the distinct results of convert on the entries of a kind.
 func (f *File) list(kind Kind, convert func(string) string) []string {
 	var list []string
 	seen := map[string]bool{}
-	for _, e := range unpack(f.directory) {
+	for _, e := range unpack(f.rest) {
 		if e.kind != kind {
 			continue
 		}
@@ -159,7 +161,7 @@ func (f *File) list(kind Kind, convert func(string) string) []string {
 }
 
 // Records returns every [Record] in the file, in order, in a group or not.
-func (f *File) Records() iter.Seq[Record] { return records(f.sections...) }
+func (f *File) Records() iter.Seq[Record] { return records(f.rest) }
 
 // Truncated reports whether the file was longer than [MaxSize] and was cut.
 func (f *File) Truncated() bool { return f.truncated }

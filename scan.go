@@ -1,7 +1,6 @@
 package robots
 
 import (
-	"bytes"
 	"encoding/binary"
 	"strings"
 	"unicode"
@@ -18,12 +17,15 @@ func (d Dialect) text(body []byte) string {
 	body = body[:min(len(body), MaxSize)]
 	text := view(body)
 	switch {
-	case d != Google && bytes.HasPrefix(body, []byte("\xFF\xFE")):
+	case text == "" || text[0] < 0xEF: // no byte order mark
+	case d != Google && strings.HasPrefix(text, "\xFF\xFE"):
 		text = decodeUTF16(body[2:], binary.LittleEndian)
-	case d != Google && bytes.HasPrefix(body, []byte("\xFE\xFF")):
+	case d != Google && strings.HasPrefix(text, "\xFE\xFF"):
 		text = decodeUTF16(body[2:], binary.BigEndian)
 	default:
-		text = text[commonPrefix(text, "\uFEFF"):] // even a part of the mark is skipped
+		for mark := "\uFEFF"; mark != "" && text != "" && text[0] == mark[0]; { // even a part of it
+			text, mark = text[1:], mark[1:]
+		}
 	}
 	if truncated {
 		// Half an Allow would open more than was meant.
@@ -42,90 +44,92 @@ func decodeUTF16(b []byte, order binary.ByteOrder) string {
 
 // A scanner splits text into lines and says what each one is.
 type scanner struct {
-	line    Line // the line that scan read last
-	dialect Dialect
-	naming  bool // whether a user-agent line would join the current group
 	text    string
-	pos     int
+	dialect Dialect
+	pos     int  // where the next line starts
+	naming  bool // whether a user-agent line would join the current group
 
-	// The next place of each byte that ends a line or its content. Keeping
-	// them means that a byte which the file lacks costs one vectorised search
-	// per file, not one per line.
-	lf, cr, hash, nul int
+	// More about the line that scan read last.
+	number, end int
+	forgiven    Forgiven
+	startsGroup bool
+
+	// The next place of each byte that ends a line or its content, and the
+	// first of the last three. Keeping them means that a byte which the file
+	// lacks costs one vectorised search per file, not one per line.
+	lf, cr, hash, nul, rare int
 }
 
-func (d Dialect) scanner(text string) scanner {
-	return scanner{dialect: d, text: text, lf: -1, cr: -1, hash: -1, nul: -1}
+func (d Dialect) scanner(text string) *scanner {
+	return &scanner{dialect: d, text: text, lf: -1, cr: -1, hash: -1, nul: -1, rare: -1}
 }
 
-// seek moves *next to the first c at or after s.pos, or to the text's end.
-func (s *scanner) seek(next *int, c byte) {
-	*next = len(s.text)
-	if i := strings.IndexByte(s.text[s.pos:], c); i >= 0 {
-		*next = s.pos + i
-	}
-}
+func (s *scanner) more() bool { return s.pos < len(s.text) }
 
-// scan reads the next line into s.line and reports whether there was one.
-func (s *scanner) scan() bool {
-	start := s.pos
-	if start >= len(s.text) {
-		return false
-	}
-	if s.lf < start {
-		s.seek(&s.lf, '\n')
-	}
+// cut ends the line at start, which may hold a rare byte or be too long, and
+// returns where its content stops.
+func (s *scanner) cut(start int) (stop int) {
 	if s.cr < start {
-		s.seek(&s.cr, '\r')
+		s.cr = start + indexOrEnd(s.text[start:], '\r')
 	}
 	if s.hash < start {
-		s.seek(&s.hash, '#')
+		s.hash = start + indexOrEnd(s.text[start:], '#')
 	}
 	if s.nul < start {
-		s.seek(&s.nul, 0)
+		s.nul = start + indexOrEnd(s.text[start:], 0)
 	}
-	end := min(s.lf, s.cr)
-	s.pos = end + 1
-	if s.lf == s.pos { // CRLF
-		s.pos++
+	s.rare = min(s.cr, s.hash, s.nul)
+	s.end = min(s.lf, s.cr)
+	if s.end+1 < s.lf { // a CR without LF
+		s.pos = s.end + 1
+	}
+	stop = min(s.end, s.hash)
+	if limit := min(s.nul, start+maxLine); limit < stop {
+		stop, s.forgiven = limit, CutLine
+	}
+	return stop
+}
+
+// scan reads the next line.
+func (s *scanner) scan() (kind Kind, key, value string) {
+	start, stop := s.pos, s.lf
+	if stop < start {
+		stop = start + indexOrEnd(s.text[start:], '\n')
+	}
+	s.number++
+	s.lf, s.end, s.pos, s.forgiven, s.startsGroup = stop, stop, stop+1, 0, false
+	if s.rare < stop || stop-start > maxLine {
+		stop = s.cut(start)
 	}
 
-	l := &s.line
-	l.Number++
-	l.Text, l.Forgiven, l.StartsGroup = s.text[start:end], 0, false
-	stop := min(end, s.hash)
-	if cut := min(s.nul, start+maxLine); cut < stop {
-		stop, l.Forgiven = cut, CutLine
+	// Four lines in five start in one of three ways, which need no search.
+	switch content := s.text[start:stop]; {
+	case len(content) >= 9 && content[:9] == "Disallow:":
+		kind, key, value = KindDisallow, "Disallow", content[9:]
+	case len(content) >= 11 && content[:11] == "User-agent:":
+		kind, key, value = KindUserAgent, "User-agent", content[11:]
+	case len(content) >= 6 && content[:6] == "Allow:":
+		kind, key, value = KindAllow, "Allow", content[6:]
+	case content == "":
+		return KindBlank, "", ""
+	default:
+		kind, key, value = s.splitAny(s.trim(content))
 	}
-	s.split(s.text[start:stop])
+	if len(value) > 1 && value[0] == ' ' && isGraphic(value[1]) && isGraphic(value[len(value)-1]) {
+		value = value[1:] // what trim would do, without the call
+	} else {
+		value = s.trim(value)
+	}
 
-	switch l.Kind {
-	case KindUserAgent:
-		l.StartsGroup, s.naming = !s.naming, true
+	switch kind {
 	case KindAllow, KindDisallow:
 		s.naming = false
+	case KindUserAgent:
+		s.startsGroup, s.naming = !s.naming, true
 	case KindSitemap, KindRecord:
 		s.naming = s.naming && s.dialect != Bing
 	}
-	return true
-}
-
-// split sets the line's kind, key and value from its content.
-func (s *scanner) split(content string) {
-	l := &s.line
-	var key, value string
-	switch {
-	// Four lines in five start in one of these ways, which need no search.
-	case strings.HasPrefix(content, "Disallow:"):
-		l.Kind, key, value = KindDisallow, "Disallow", content[len("Disallow:"):]
-	case strings.HasPrefix(content, "User-agent:"):
-		l.Kind, key, value = KindUserAgent, "User-agent", content[len("User-agent:"):]
-	case strings.HasPrefix(content, "Allow:"):
-		l.Kind, key, value = KindAllow, "Allow", content[len("Allow:"):]
-	default:
-		l.Kind, key, value = s.splitAny(s.trim(content))
-	}
-	l.Key, l.Value = key, s.trim(value)
+	return kind, key, value
 }
 
 func (s *scanner) splitAny(content string) (kind Kind, key, value string) {
@@ -135,7 +139,7 @@ func (s *scanner) splitAny(content string) (kind Kind, key, value string) {
 	key, value, ok := strings.Cut(content, ":")
 	if !ok {
 		if key, value, ok = twoWords(content); ok {
-			s.line.Forgiven |= MissingColon
+			s.forgiven |= MissingColon
 		}
 	}
 	if key = s.trim(key); key == "" {
@@ -149,7 +153,7 @@ func (s *scanner) splitAny(content string) (kind Kind, key, value string) {
 			break // "Allowed-paths: /" must open nothing
 		}
 		if len(key) > len(k.start) || k.start != k.kind.String() {
-			s.line.Forgiven |= MisspelledKey
+			s.forgiven |= MisspelledKey
 		}
 		return k.kind, key, value
 	}
@@ -188,7 +192,7 @@ func (s *scanner) trim(text string) string {
 	}
 	trimmed := strings.TrimFunc(text, isPastedSpace)
 	if len(trimmed) < len(text) {
-		s.line.Forgiven |= UnicodeSpace
+		s.forgiven |= UnicodeSpace
 	}
 	return trimmed
 }

@@ -137,7 +137,7 @@ func indexed(g *Group) *Group {
 
 // unindexed returns a copy of g that scans for its next check of a short URL.
 func unindexed(g *Group) *Group {
-	return &Group{entries: g.entries, agent: g.agent, dialect: g.dialect}
+	return &Group{entries: g.entries, dialect: g.dialect}
 }
 
 func requireTwinAgrees(t *testing.T, g *Group, urls ...string) {

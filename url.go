@@ -2,6 +2,7 @@ package robots
 
 import (
 	"bytes"
+	"math/bits"
 	"strings"
 )
 
@@ -12,34 +13,41 @@ const maxURL = 65536
 type target struct {
 	path    string
 	slashed string // path with "/" for "%2F" in the query, for rules that have a '?'
+	class   class  // has at least the marks that are in path
 }
 
 // cutOrigin returns what follows url's scheme and authority. It reports false
 // if url is neither absolute nor a path.
 func (d Dialect) cutOrigin(url string) (rest string, ok bool) {
-	host := 0
+	i := 0
 	switch {
 	case d == Google:
 		return cutOriginAsGoogle(url), true
-	case strings.HasPrefix(url, "https://"):
-		host = len("https://")
+	case len(url) >= 8 && url[:8] == "https://":
+		i = 8
 	case url == "" || url[0] == '/' || url[0] == '#':
 		return url, true
 	default:
-		for host < len(url) && isSchemeByte(url[host]) {
-			host++
+		for i < len(url) && isSchemeByte(url[i]) {
+			i++
 		}
-		if !isLetter(url[0]) || !strings.HasPrefix(url[host:], "://") {
+		if !isLetter(url[0]) || !strings.HasPrefix(url[i:], "://") {
 			return "", false
 		}
-		host += len("://")
+		i += len("://")
 	}
-	for i := host; i < len(url); i++ {
-		if classes[url[i]]&endsHost != 0 {
-			return url[i:], true
+	// Skip most of the host a word at a time. The mask makes '/', '?' and '#'
+	// alike, with a few others that are rare in hosts.
+	for ; i+8 <= len(url); i += 8 {
+		if found := zeroBytes(word(url[i:i+8])&(0xE3*ones) ^ '#'*ones); found != 0 {
+			i += bits.TrailingZeros64(found) / 8
+			break
 		}
 	}
-	return "", true
+	for i < len(url) && classes[url[i]]&endsHost == 0 {
+		i++
+	}
+	return url[i:], true
 }
 
 func isSchemeByte(c byte) bool { return isLetter(c) || isDigit(c) || c == '+' || c == '-' || c == '.' }
@@ -60,20 +68,18 @@ func cutOriginAsGoogle(url string) string {
 	return rest
 }
 
-// isSpelled reports whether rest, from cutOrigin, is its own target, as
-// nearly every real URL is.
-func (d Dialect) isSpelled(rest string) bool {
-	if rest == "" || rest[0] != '/' || len(rest) > maxURL {
-		return false
-	}
-	c := classOf(rest)
-	return c&(d.encoded()|percent|hash) == 0 && (c&dot == 0 || !strings.Contains(rest, "/."))
-}
+// isRooted reports whether rest, from cutOrigin, has its '/' and is short enough.
+func isRooted(rest string) bool { return rest != "" && rest[0] == '/' && len(rest) <= maxURL }
 
-// target returns the target for rest, from cutOrigin, built in buf as far as
+// respelledMarks are the marks that encoding or decoding can bring.
+var respelledMarks = classOf("%-._~:,")
+
+// spell returns the target for rest, whose class is c, built in buf as far as
 // it fits. It reports false if rest is too long.
-func (d Dialect) target(buf []byte, rest string) (t target, ok bool) {
-	rest, _, _ = strings.Cut(rest[:min(len(rest), maxURL+1)], "#")
+func (d Dialect) spell(buf []byte, rest string, c class) (t target, ok bool) {
+	if c&fragment != 0 {
+		rest = rest[:indexOrEnd(rest, '#')]
+	}
 	if !strings.HasPrefix(rest, "/") {
 		buf = append(buf, '/')
 	}
@@ -84,20 +90,23 @@ func (d Dialect) target(buf []byte, rest string) (t target, ok bool) {
 	if d != Google {
 		buf = removeDotSegments(buf)
 	}
-	t.path, t.slashed = view(buf), view(buf)
+	t = target{view(buf), view(buf), c | respelledMarks}
 	if d.querySlash(t.path) >= 0 {
 		t.slashed = view(d.decodeQuerySlashes(append(buf[len(buf):], buf...)))
 	}
 	return t, true
 }
 
+// classOfRest returns the class of as much of rest as can matter.
+func classOfRest(rest string) class { return classOf(rest[:min(len(rest), maxURL+1)]) }
+
 // removeDotSegments applies RFC 3986, section 5.2.4, in place to the path in
 // b, which starts with '/'. The query stays.
 func removeDotSegments(b []byte) []byte {
-	path, _, _ := bytes.Cut(b, []byte("?"))
-	if bytes.IndexByte(path, '.') < 0 || !bytes.Contains(path, []byte("/.")) {
+	if dot := bytes.IndexByte(b, '.'); dot < 0 || !bytes.Contains(b[dot-1:], []byte("/.")) {
 		return b
 	}
+	path, _, _ := bytes.Cut(b, []byte("?"))
 	out, query := b[:0], b[len(path):]
 	for more := true; more; {
 		var segment []byte

@@ -4,6 +4,7 @@ package corpus
 
 import (
 	"archive/zip"
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -32,14 +33,17 @@ func Path(tb testing.TB, name string) string {
 	return filepath.Join(os.Getenv("ROBOTS_SHARED"), name)
 }
 
-// Open opens corpus.zip until the test ends.
+// Open returns the files in corpus.zip.
 func Open(tb testing.TB) fs.FS {
 	tb.Helper()
-	archive, err := zip.OpenReader(Path(tb, "corpus.zip"))
+	data, err := os.ReadFile(Path(tb, "corpus.zip"))
 	if err != nil {
 		tb.Fatal(err)
 	}
-	tb.Cleanup(func() { _ = archive.Close() })
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		tb.Fatal(err)
+	}
 	return archive
 }
 

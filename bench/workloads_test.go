@@ -1,0 +1,221 @@
+package bench
+
+import (
+	"fmt"
+	"net/url"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	temoto "github.com/temoto/robotstxt"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/corpus"
+)
+
+// A checker is one site's rules for the agent, in either library.
+type checker interface{ Allowed(url string) bool }
+
+type temotoGroup temoto.Group
+
+// Allowed slices the path out of the URL, as temoto wants its caller to.
+func (g *temotoGroup) Allowed(url string) bool {
+	url = url[strings.IndexByte(url, ':')+len("://"):]
+	path := "/"
+	if i := strings.IndexByte(url, '/'); i >= 0 {
+		path = url[i:]
+	}
+	return (*temoto.Group)(g).Test(path)
+}
+
+type parser func(body []byte) checker
+
+func parseOurs(body []byte) checker { return robots.Parse(body).For(agent) }
+
+func parseTemoto(body []byte) checker {
+	file, err := temoto.FromBytes(body)
+	if err != nil { // it rejects some real files; they then cost it no more
+		return new(temotoGroup)
+	}
+	return (*temotoGroup)(file.FindGroup(agent))
+}
+
+func eachLibrary(b *testing.B, run func(*testing.B, parser)) {
+	b.Run("robots", func(b *testing.B) { run(b, parseOurs) })
+	b.Run("temoto", func(b *testing.B) { run(b, parseTemoto) })
+}
+
+func checkAll(g checker, urls []string) {
+	for _, url := range urls {
+		g.Allowed(url)
+	}
+}
+
+func reportPer(b *testing.B, n int, unit string) {
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N*n), unit)
+}
+
+func BenchmarkCold(b *testing.B) {
+	all := sites(b)
+	urls := make([]string, len(all))
+	for i, s := range all {
+		urls[i] = coldURL(s)
+	}
+	eachLibrary(b, func(b *testing.B, parse parser) {
+		for b.Loop() {
+			for i, s := range all {
+				parse(s.Body).Allowed(urls[i])
+			}
+		}
+	})
+}
+
+func BenchmarkWarm(b *testing.B) { warm(b, linked(sites(b))) }
+
+func BenchmarkWarmNoWildcard(b *testing.B) {
+	warm(b, slices.DeleteFunc(linked(sites(b)), hasWildcard))
+}
+
+func warm(b *testing.B, all []corpus.Site) {
+	eachLibrary(b, func(b *testing.B, parse parser) {
+		groups, checks := make([]checker, len(all)), 0
+		for i, s := range all {
+			groups[i] = parse(s.Body)
+			checkAll(groups[i], s.Links)
+			checks += len(s.Links)
+		}
+		b.ReportAllocs()
+		for b.Loop() {
+			for i, s := range all {
+				checkAll(groups[i], s.Links)
+			}
+		}
+		reportPer(b, checks, "ns/check")
+	})
+}
+
+func BenchmarkCrawl(b *testing.B) {
+	all := linked(sites(b))
+	eachLibrary(b, func(b *testing.B, parse parser) {
+		for b.Loop() {
+			for _, s := range all {
+				checkAll(parse(s.Body), s.Links)
+			}
+		}
+	})
+}
+
+func BenchmarkMemory(b *testing.B) {
+	all := sites(b)
+	eachLibrary(b, func(b *testing.B, parse parser) {
+		for b.Loop() {
+			groups := make([]checker, len(all))
+			before := liveBytes()
+			for i, s := range all {
+				groups[i] = parse(s.Body)
+				checkAll(groups[i], slices.Repeat([]string{coldURL(s)}, 20)) // enough to build any index
+			}
+			b.ReportMetric((liveBytes()-before)/float64(len(all)), "B/site")
+			runtime.KeepAlive(groups)
+		}
+	})
+}
+
+func liveBytes() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // the second empties sync.Pools
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}
+
+// BenchmarkHostile leaves temoto out, which takes seconds and gigabytes on these.
+func BenchmarkHostile(b *testing.B) {
+	for _, h := range corpus.HostileFiles(robots.MaxSize, 2000) {
+		b.Run(h.Name+"/parse", func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				parseOurs(h.Body)
+			}
+		})
+		b.Run(h.Name+"/parse-and-first-check", func(b *testing.B) {
+			for b.Loop() {
+				parseOurs(h.Body).Allowed(h.URL)
+			}
+		})
+		b.Run(h.Name+"/check", func(b *testing.B) { repeatCheck(b, h) })
+	}
+}
+
+func repeatCheck(b *testing.B, h corpus.Hostile) {
+	g := parseOurs(h.Body)
+	g.Allowed(h.URL)
+	for b.Loop() {
+		g.Allowed(h.URL)
+	}
+}
+
+// BenchmarkGrowth makes first the file and then the URL ten times as long.
+func BenchmarkGrowth(b *testing.B) {
+	for _, size := range [][2]int{{robots.MaxSize / 10, 6000}, {robots.MaxSize, 6000}, {robots.MaxSize, 60000}} {
+		for _, h := range corpus.HostileFiles(size[0], size[1]) {
+			b.Run(fmt.Sprintf("%s/file=%d/url=%d", h.Name, size[0], size[1]), func(b *testing.B) { repeatCheck(b, h) })
+		}
+	}
+}
+
+// BenchmarkSpelling checks the real links with the letters of their paths
+// left plain, turned into Cyrillic, and then percent-encoded too.
+func BenchmarkSpelling(b *testing.B) {
+	cyrillic := func(path string) string {
+		return strings.Map(func(r rune) rune {
+			if 'a' <= r && r <= 'z' {
+				return r - 'a' + 'а'
+			}
+			return r
+		}, path)
+	}
+	for _, spelling := range []struct {
+		name  string
+		spell func(path string) string
+	}{
+		{"plain", func(path string) string { return path }},
+		{"raw", cyrillic},
+		{"escaped", func(path string) string { return strings.ReplaceAll(url.PathEscape(cyrillic(path)), "%2F", "/") }},
+	} {
+		b.Run(spelling.name, func(b *testing.B) {
+			all := linked(sites(b))
+			groups, size := make([]checker, len(all)), 0
+			for i, s := range all {
+				groups[i], all[i].Links = parseOurs(s.Body), nil
+				for _, link := range s.Links {
+					origin := "https://" + s.Host + "/"
+					if path, ok := strings.CutPrefix(link, origin); ok {
+						link = origin + spelling.spell(path)
+						all[i].Links, size = append(all[i].Links, link), size+len(link)
+					}
+				}
+			}
+			for b.Loop() {
+				for i, s := range all {
+					checkAll(groups[i], s.Links)
+				}
+			}
+			reportPer(b, size, "ns/byte")
+		})
+	}
+}
+
+// BenchmarkParallel shares one Group among goroutines. Run it with -cpu 1,2.
+func BenchmarkParallel(b *testing.B) {
+	s := slices.MaxFunc(sites(b), func(a, b corpus.Site) int { return len(a.Links) - len(b.Links) })
+	g := parseOurs(s.Body)
+	b.ResetTimer()
+	b.RunParallel(func(pb *testing.PB) {
+		for pb.Next() {
+			checkAll(g, s.Links)
+		}
+	})
+	reportPer(b, len(s.Links), "ns/check")
+}

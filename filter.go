@@ -1,0 +1,97 @@
+package robots
+
+import "strings"
+
+// The filters here let a check pass over work. They may say "maybe" wrongly,
+// which costs time, but never "no".
+
+// A startSet holds, hashed, the second and third bytes of some literal rules.
+type startSet [16]uint8
+
+func (s *startSet) add(literal string) {
+	switch {
+	case len(literal) < 2:
+	case len(literal) == 2 || literal[1] == '?': // in a query, '/' may stand for "%2F"
+		s[literal[1]%16] = 0xFF
+	default:
+		s[literal[1]%16] |= 1 << (literal[2] % 8)
+	}
+}
+
+// lacks reports whether path starts with none of the literals, those of one
+// byte aside. Its start must be in its one spelling.
+func (s *startSet) lacks(path string) bool {
+	return len(path) > 2 && s[path[1]%16]>>(path[2]%8)&1 == 0
+}
+
+// A signature holds a bit for the hash of each pair of neighbours in a string,
+// and one for each of its punctuation marks. A string has all the bits of its
+// substrings, so a path that lacks one of a rule's cannot match that rule.
+type signature struct {
+	pairs uint64
+	marks class
+}
+
+func ruleSignature(spelling string) (sig signature) {
+	for piece := range strings.SplitSeq(strings.TrimSuffix(spelling, "$"), "*") {
+		sig.pairs |= pairsOf(piece)
+	}
+	sig.marks = classOf(spelling) & marks
+	return sig
+}
+
+func (t target) signature() signature {
+	sig := signature{pairsOf(t.path), t.class & marks}
+	if len(t.slashed) < len(t.path) {
+		sig.pairs |= pairsOf(t.slashed)
+	}
+	return sig
+}
+
+func pairsOf(s string) (pairs uint64) {
+	// hash takes up to eight pairs at once: the masks keep each sum in its byte.
+	hash := func(first, second uint64) uint64 { return first&(0x1F*ones)*7 + second&(0x1F*ones) }
+	if len(s) < 9 {
+		for i := 1; i < len(s); i++ {
+			pairs |= 1 << (hash(uint64(s[i-1]), uint64(s[i])) % 64)
+		}
+		return pairs
+	}
+	for i := 0; i < len(s)-1; i += 8 {
+		at := min(i, len(s)-9)
+		w := s[at : at+9]
+		h := hash(word(w), word(w[1:]))
+		pairs = pairs | 1<<(h%64) | 1<<(h>>8%64) | 1<<(h>>16%64) | 1<<(h>>24%64) |
+			1<<(h>>32%64) | 1<<(h>>40%64) | 1<<(h>>48%64) | 1<<(h>>56%64)
+	}
+	return pairs
+}
+
+// mayHaveDotSegment reports whether s has a '/' before a '.' or a '%'.
+func mayHaveDotSegment(s string) bool {
+	// The mask makes '.' and '%' alike, with a few others that seldom follow '/'.
+	find := func(first, second uint64) uint64 { return zeroBytes(first ^ '/'*ones | (second^'.'*ones)&(0xF4*ones)) }
+	if len(s) < 9 {
+		w := shortWord(s)
+		return find(w, w>>8) != 0
+	}
+	last := s[len(s)-9:]
+	found := find(word(last), word(last[1:]))
+	for i := 0; i < len(s)-9; i += 8 {
+		w := s[i : i+9]
+		found |= find(word(w), word(w[1:]))
+	}
+	return found != 0
+}
+
+// startsElsewhere reports whether a pattern, as written, parts from path
+// before any byte that normalising could change. Such a rule cannot match, so
+// a scan leaves most rules as they are.
+func startsElsewhere(pattern, path string) bool {
+	for i := 0; i < len(pattern) && i < len(path) && classes[pattern[i]]&plain != 0; i++ {
+		if pattern[i] != path[i] {
+			return true
+		}
+	}
+	return false
+}
