@@ -53,8 +53,12 @@ func (d Dialect) name(value string) string {
 
 // token returns the leading run of s that can be part of a name.
 func (d Dialect) token(s string) string {
+	allowed := inToken
+	if d != Google {
+		allowed |= digit
+	}
 	for i := range len(s) {
-		if c := s[i]; !isLetter(c) && c != '_' && c != '-' && (d == Google || !isDigit(c)) {
+		if classes[s[i]]&allowed == 0 {
 			return s[:i]
 		}
 	}

@@ -14,6 +14,9 @@ const (
 	harmless                   // means what its escape means, so is decoded, but not by Google
 	endsHost                   // '/', '?' and '#'
 	fragment                   // '#'
+	dot                        // '.'
+	inToken                    // may be in a crawler's name: a letter, '_' or '-'
+	digit                      // which may be in a name too, but not for Google
 
 	// marks has a bit for each punctuation mark in a signature. They lie above
 	// an offset, so that an index can keep both in one word.
@@ -35,8 +38,10 @@ var classes = func() (t [256]class) {
 			t[c] = nonASCII
 		case !isGraphic(c):
 			t[c] = reserved
-		case isLetter(c) || isDigit(c):
-			t[c] = plain | harmless
+		case isLetter(c):
+			t[c] = plain | harmless | inToken
+		case isDigit(c):
+			t[c] = plain | harmless | digit
 		case t[c] == 0:
 			t[c] = plain
 		}
@@ -44,6 +49,8 @@ var classes = func() (t [256]class) {
 	set(harmless, "-._~:@,!'()[]")
 	set(endsHost, "/?#")
 	set(fragment, "#")
+	set(dot, ".")
+	set(inToken, "_-")
 	for i, mark := range strings.Fields("? = & . _ % - , ;+ ~:") {
 		set(1<<(offsetBits+i), mark)
 	}

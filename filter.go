@@ -40,14 +40,6 @@ func ruleSignature(spelling string) (sig signature) {
 	return sig
 }
 
-func (t target) signature() signature {
-	sig := signature{pairsOf(t.path), t.class & marks}
-	if len(t.slashed) < len(t.path) {
-		sig.pairs |= pairsOf(t.slashed)
-	}
-	return sig
-}
-
 func pairsOf(s string) (pairs uint64) {
 	// hash takes up to eight pairs at once: the masks keep each sum in its byte.
 	hash := func(first, second uint64) uint64 { return first&(0x1F*ones)*7 + second&(0x1F*ones) }
@@ -67,21 +59,24 @@ func pairsOf(s string) (pairs uint64) {
 	return pairs
 }
 
-// mayHaveDotSegment reports whether s has a '/' before a '.' or a '%'.
+// mayHaveDotSegment reports whether s has "/." or, as in "/%2E", "/%2".
 func mayHaveDotSegment(s string) bool {
-	// The mask makes '.' and '%' alike, with a few others that seldom follow '/'.
+	// find looks at eight pairs for a '/' before a '.' or a '%', which the mask
+	// makes alike, with a few others that seldom follow '/'.
 	find := func(first, second uint64) uint64 { return zeroBytes(first ^ '/'*ones | (second^'.'*ones)&(0xF4*ones)) }
+	var found uint64
 	if len(s) < 9 {
 		w := shortWord(s)
-		return find(w, w>>8) != 0
+		found = find(w, w>>8)
+	} else {
+		last := s[len(s)-9:]
+		found = find(word(last), word(last[1:]))
 	}
-	last := s[len(s)-9:]
-	found := find(word(last), word(last[1:]))
 	for i := 0; i < len(s)-9; i += 8 {
 		w := s[i : i+9]
 		found |= find(word(w), word(w[1:]))
 	}
-	return found != 0
+	return found != 0 && (strings.Contains(s, "/%2") || strings.Contains(s, "/."))
 }
 
 // startsElsewhere reports whether a pattern, as written, parts from path

@@ -31,7 +31,7 @@ func (g *generator) either(n int, usual, odd []string) string {
 func (g *generator) path(maxParts int, extra ...string) string {
 	usual := append([]string{"a", "a", "a", "b", "b", "/", "/", "?", "é", "%C3%A9", "%c3%a9"}, extra...)
 	odd := []string{
-		"%", "%2F", "%2f", "?%2F", "%61", "%2A", "%24", "%2e", "%3F", "%25", "%2", "2F", "$", "*", ".", "/..", "/.", ";",
+		"%", "%2F", "%2f", "?%2F", "%61", "%2A", "%24", "%2e", "%3F", "%25", "%2", "2F", "$", "*", ".", "/..", "/.", "/%2e%2E/", "-", "%2D", "%7e", "~", "&", ";",
 		" ", "%20", "|", "[", "%5B", "A", "#", "\xE9", "/index.html", "index.htm", "robots.txt", "://", "=", "\u00A0",
 	}
 	var b strings.Builder

@@ -130,14 +130,21 @@ func (x *index) best(entries string, t target) rank {
 	if !x.starts.lacks(t.slashed) {
 		best = x.bestLiteral(entries, t.slashed)
 	}
-	wildcards := x.table[x.literals:]
+	// The marks come free with t, and often rule out every wildcard.
+	wildcards, lacksMarks := x.table[x.literals:], uint32(marks&^t.class)
+	for len(wildcards) >= 3 && wildcards[2]&lacksMarks != 0 {
+		wildcards = wildcards[3:]
+	}
 	if len(wildcards) == 0 {
 		return best
 	}
-	sig := t.signature()
-	lacks := [3]uint32{^uint32(sig.pairs), ^uint32(sig.pairs >> 32), uint32(marks &^ sig.marks)}
+	pairs := pairsOf(t.path)
+	if len(t.slashed) < len(t.path) {
+		pairs |= pairsOf(t.slashed)
+	}
+	lacksLow, lacksHigh := ^uint32(pairs), ^uint32(pairs>>32)
 	for i := 2; i < len(wildcards); i += 3 {
-		if wildcards[i-2]&lacks[0]|wildcards[i-1]&lacks[1]|wildcards[i]&lacks[2] != 0 {
+		if wildcards[i-2]&lacksLow|wildcards[i-1]&lacksHigh|wildcards[i]&lacksMarks != 0 {
 			continue
 		}
 		if spelling, r := x.rule(entries, wildcards[i]); r > best && t.matches(spelling) {

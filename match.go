@@ -45,7 +45,7 @@ func (g *Group) decide(url string) rank {
 		return rank(x.root)
 	}
 	c := classOfRest(rest)
-	if c&(g.dialect.encoded()|percent|fragment) == 0 && isRooted(rest) && !mayHaveDotSegment(rest) {
+	if c&(g.dialect.encoded()|percent|fragment) == 0 && isRooted(rest) && (c&dot == 0 || !mayHaveDotSegment(rest)) {
 		return g.best(target{rest, rest, c}) // it is its own spelling, as nearly every real URL is
 	}
 	return g.spellAndDecide(rest, c)
