@@ -1,0 +1,105 @@
+package fetch
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// A oneStore holds one record, whatever the key.
+type oneStore struct {
+	record []byte
+	err    error
+	hang   bool
+}
+
+func (s *oneStore) Load(ctx context.Context, _ string) ([]byte, error) {
+	if s.hang {
+		<-ctx.Done()
+	}
+	return s.record, errors.Join(s.err, ctx.Err())
+}
+
+func (s *oneStore) Save(ctx context.Context, key string, record []byte, _ time.Duration) error {
+	if _, err := s.Load(ctx, key); err != nil {
+		return err
+	}
+	s.record = record
+	return nil
+}
+
+func worker(web *fakeWeb, store Store) *Gate { return &Gate{Agent: agent, Base: web, Store: store} }
+
+const private = "https://example.com/private"
+
+func TestWorkersShareAStore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		web, store := &fakeWeb{handler: reply(200, rules, "ETag", `"1"`)}, &oneStore{}
+		a, b := worker(web, store), worker(web, store)
+		requireAllowed(t, a, private, false)
+		time.Sleep(time.Hour)
+		requireAllowed(t, b, private, false)
+		assert.Equal(t, 1, web.count())
+
+		time.Sleep(maxLifetime - time.Hour)
+		web.serve(reply(304, ""))
+		requireAllowed(t, b, private, false)
+		requireAllowed(t, a, private, false)
+		requireAllowed(t, worker(web, store), private, false)
+		assert.Equal(t, 2, web.count(), "one worker's refresh serves the others")
+
+		web.serve(reply(503, ""))
+		time.Sleep(maxStale - time.Second)
+		requireAllowed(t, worker(web, store), page, true)
+		time.Sleep(time.Second)
+		requireUnreachable(t, worker(web, store), page, "503")
+	})
+}
+
+// TestStoredFormat1 must pass for as long as users may hold such records.
+func TestStoredFormat1(t *testing.T) {
+	stored, err := os.ReadFile("testdata/record-1.txt")
+	require.NoError(t, err)
+	synctest.Test(t, func(t *testing.T) {
+		web := &fakeWeb{handler: reply(503, "")}
+		requireAllowed(t, worker(web, &oneStore{record: stored}), private, false)
+		assert.Zero(t, web.count())
+	})
+}
+
+func TestBadStoreCostsOnlyARefetch(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		// Each of these records would allow everything, if it were believed.
+		saved := func(k key, fetched time.Time, lifetime time.Duration) []byte {
+			store := &oneStore{}
+			worker(nil, store).save(k, version{Status: 200, Fetched: fetched, Expires: fetched.Add(lifetime)}, []byte("#"))
+			return store.record
+		}
+		now := time.Now()
+		good := saved("https://example.com", now, time.Hour)
+		requireAllowed(t, worker(nil, &oneStore{record: good}), private, true)
+
+		for name, store := range map[string]*oneStore{
+			"down":          {record: good, err: errors.New("down")},
+			"hanging":       {record: good, hang: true},
+			"garbage":       {record: []byte("{}")},
+			"cut":           {record: good[:len(good)-1]},
+			"damaged":       {record: bytes.Replace(good, []byte(`"Iw=="`), []byte(`"Ig=="`), 1)},
+			"later format":  {record: bytes.Replace(good, []byte("robots/1"), []byte("robots/2"), 1)},
+			"another site":  {record: saved("https://other.example", now, time.Hour)},
+			"future":        {record: saved("https://example.com", now.Add(time.Hour), time.Hour)},
+			"too long-term": {record: saved("https://example.com", now, 2*maxLifetime)},
+		} {
+			allowed, err := worker(&fakeWeb{handler: reply(200, rules)}, store).Allowed(t.Context(), private)
+			require.NoError(t, err, name)
+			assert.False(t, allowed, name)
+		}
+	})
+}
