@@ -111,7 +111,7 @@ func (g *Gate) startRefresh(e *entry) <-chan struct{} {
 	go func() {
 		defer close(done)
 		s := g.refresh(e.key, *cmp.Or(e.state.Load(), new(state)))
-		c.put(e, &s, entryBytes+2*len(e.key)+s.size(g.Dialect), cmp.Or(g.CacheBytes, defaultCacheBytes))
+		c.put(e, &s, entryBytes+2*len(e.key)+s.size(), cmp.Or(g.CacheBytes, defaultCacheBytes))
 	}()
 	return done
 }

@@ -37,9 +37,6 @@ type Gate struct {
 	// Fallbacks are names whose groups apply, in order, if none names Agent.
 	Fallbacks []string
 
-	// Dialect is how files are read. Crawlers want the default.
-	Dialect robots.Dialect
-
 	// Base carries pages and robots.txt alike. If it is nil, a transport like
 	// [http.DefaultTransport] is used, which also keeps a public site from
 	// redirecting its robots.txt to a name that resolves to a private address.

@@ -51,7 +51,7 @@ type state struct {
 }
 
 func (g *Gate) newState(v version, body []byte) state {
-	file := g.Dialect.Parse(body)
+	file := robots.Parse(body)
 	s := state{site: Site{Group: file.For(g.Agent, g.Fallbacks...), sitemaps: file.Sitemaps()}}
 	s.delay, _ = s.site.Group.CrawlDelay()
 	return s.confirmed(v)
@@ -111,7 +111,7 @@ func (g *Gate) refresh(k key, s state) state {
 
 // size returns an upper estimate of the memory that s keeps, once its Group
 // has built its index.
-func (s *state) size(d robots.Dialect) int {
+func (s *state) size() int {
 	n := len(s.version.URL) + len(s.version.ETag) + len(s.version.LastModified)
 	if s.site.Stale != nil {
 		n += 512 + 2*len(s.site.Stale.Error())
@@ -121,8 +121,8 @@ func (s *state) size(d robots.Dialect) int {
 	}
 	for rule := range s.site.Group.Rules() {
 		n += len(rule.Pattern) + 20
-		if spelling := d.Normalize(rule.Pattern); spelling != rule.Pattern || d == robots.Google {
-			n += 2*len(spelling) + 24
+		if spelling := robots.Standard.Normalize(rule.Pattern); spelling != rule.Pattern {
+			n += len(spelling) + 8
 		}
 	}
 	for record := range s.site.Group.Records() {

@@ -28,7 +28,7 @@ const (
 	maxClockSkew = time.Minute // between workers
 )
 
-// A record is a whole file, so that it serves any dialect and fallbacks.
+// A record is a whole file, so that it serves a Gate whatever its Agent and Fallbacks.
 type record struct {
 	Key string `json:"key"`
 	version

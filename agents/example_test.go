@@ -1,0 +1,36 @@
+package agents_test
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/agents"
+)
+
+func ExampleAgent_Access() {
+	file := robots.Parse([]byte("User-agent: Googlebot\nDisallow: /cart\n\nUser-agent: *\nDisallow: /\n"))
+	for _, token := range []string{"Applebot", "GPTBot", "APIs-Google"} {
+		agent, _ := agents.Lookup(token)
+		access, blocking, err := agent.Access(file)
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(token, access, blocking.Line)
+	}
+	// Output:
+	// Applebot partly blocked 2
+	// GPTBot blocked 5
+	// APIs-Google open 0
+}
+
+func ExampleAgent_Preferences() {
+	file := robots.Parse([]byte("User-agent: *\nContent-Signal: search=yes, ai-train=no\nAllow: /\n"))
+	agent, _ := agents.Lookup("GPTBot")
+	says := agent.Preferences(file, "/article")
+	fmt.Println(says[agents.Training].Answer, "on line", says[agents.Training].Line)
+	fmt.Println(says[agents.Input].Answer)
+	// Output:
+	// no on line 2
+	// not stated
+}

@@ -1,0 +1,96 @@
+// Package diff says for which crawlers which URLs change verdict between two
+// robots.txt files, without being given any URLs.
+//
+// The answer is exact, not sampled, and the real matcher confirms each
+// example. Reordering, comments, re-encoding and redundant rules give no
+// change. docs/seo.md gives the method and its limits.
+package diff
+
+import (
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/internal/overlay"
+)
+
+// A Change is a set of URLs whose verdict flips for one crawler: those that
+// one rule decided before, and another decides after.
+type Change struct {
+	// Agent is a name from either file, or "*" for every other crawler.
+	Agent string
+
+	// Example is one of the URLs, as a path. Only where the Google dialect
+	// would misread a path that starts with "//" is it an absolute URL.
+	Example string
+
+	Before, After robots.Decision
+}
+
+// ErrIncomplete is in the error from [Files] when there may be more changes
+// than it returned.
+var ErrIncomplete = errors.New("the comparison is incomplete")
+
+const (
+	maxTime    = 5 * time.Second
+	maxChanges = 250_000
+)
+
+// Files returns one Change for each crawler and pair of deciding rules, "*"
+// first and then the names in the files' order. Each file is read in its own
+// dialect.
+//
+// Files stops after five seconds or 250,000 changes, and then returns what it
+// has found with an error that wraps [ErrIncomplete].
+func Files(before, after *robots.File) ([]Change, error) {
+	return files(before, after, time.Now().Add(maxTime))
+}
+
+func files(before, after *robots.File, deadline time.Time) (changes []Change, err error) {
+	seen := map[string]bool{}
+	known := map[[2]string][]overlay.Flip{} // crawlers that share rules share flips
+	for _, agent := range slices.Concat([]string{"*"}, before.Agents(), after.Agents()) {
+		if seen[agent] {
+			continue
+		}
+		seen[agent] = true
+		if time.Now().After(deadline) {
+			return changes, fmt.Errorf("%w: it ran out of time before %q", ErrIncomplete, agent)
+		}
+		a, b := before.For(agent), after.For(agent)
+		key := [2]string{fingerprint(a), fingerprint(b)}
+		flips, ok := known[key]
+		if !ok {
+			if overlay.Flips(overlay.NewSide(before.Dialect(), a), overlay.NewSide(after.Dialect(), b), deadline, func(f overlay.Flip) bool {
+				flips = append(flips, f)
+				return len(flips) <= maxChanges
+			}) != nil {
+				err = fmt.Errorf("%w: the rules for %q overlap in too many ways", ErrIncomplete, agent)
+			}
+			slices.SortFunc(flips, func(f, g overlay.Flip) int {
+				return cmp.Or(f.After.Line-g.After.Line, f.Before.Line-g.Before.Line)
+			})
+			known[key] = flips
+		}
+		for _, f := range flips {
+			if len(changes) == maxChanges {
+				return changes, fmt.Errorf("%w: there are more than %d changes", ErrIncomplete, maxChanges)
+			}
+			changes = append(changes, Change{agent, f.Example, f.Before, f.After})
+		}
+	}
+	return changes, err
+}
+
+// fingerprint identifies a group's rules among those of its file.
+func fingerprint(g *robots.Group) string {
+	var lines []byte
+	for rule := range g.Rules() {
+		lines = binary.AppendUvarint(lines, uint64(rule.Line))
+	}
+	return string(lines)
+}

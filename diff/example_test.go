@@ -1,0 +1,23 @@
+package diff_test
+
+import (
+	"fmt"
+	"log"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/diff"
+)
+
+func ExampleFiles() {
+	before := robots.Parse([]byte("User-agent: *\nDisallow: /shop/\n"))
+	after := robots.Parse([]byte("User-agent: *\nDisallow: /shop/\nAllow: /*.html\n"))
+
+	changes, err := diff.Files(before, after)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, c := range changes {
+		fmt.Printf("%s: %s was decided by %s, now by %s\n", c.Agent, c.Example, c.Before.Pattern, c.After.Pattern)
+	}
+	// Output: *: /shop/.html was decided by /shop/, now by /*.html
+}
