@@ -21,9 +21,9 @@ type Agent struct {
 	Fallbacks   []string // tokens whose groups apply, in order, if none names Token
 	IgnoresStar bool     // whether the "*" group does not apply
 	Control     bool     // whether Token fetches nothing, and only controls how other crawlers' finds are used
-	Obeys       Obeys
-	Page        string // the operator's own, if there is one
-	SecondHand  bool   // whether some of this was not seen on that page
+	Obeys       Obeys    // empty for a control token
+	Page        string   // the operator's own, if there is one
+	SecondHand  bool     // whether some of this was not seen on that page
 }
 
 // A Purpose is what an operator says that a token is for.

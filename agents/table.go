@@ -53,11 +53,11 @@ var table = slices.Concat(
 		Agent{Token: "Bytespider", Purpose: ForOther, Obeys: ObeysUnstated, SecondHand: true}),
 )
 
-// operator fills in what its agents share. They obey unless they say otherwise.
+// operator fills in what its agents share. Crawlers obey unless they say otherwise.
 func operator(name, page string, agents ...Agent) []Agent {
 	for i := range agents {
 		a := &agents[i]
-		if a.Operator, a.Page = name, page; a.Obeys == "" {
+		if a.Operator, a.Page = name, page; a.Obeys == "" && !a.Control {
 			a.Obeys = ObeysYes
 		}
 	}

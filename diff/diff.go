@@ -8,13 +8,13 @@ package diff
 
 import (
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/agents"
 	"github.com/robots/robots/internal/overlay"
 )
 
@@ -47,29 +47,37 @@ const (
 // Files stops after five seconds or 250,000 changes, and then returns what it
 // has found with an error that wraps [ErrIncomplete].
 func Files(before, after *robots.File) ([]Change, error) {
-	return files(before, after, time.Now().Add(maxTime))
+	var all []agents.Agent
+	seen := map[string]bool{}
+	for _, name := range slices.Concat([]string{"*"}, before.Agents(), after.Agents()) {
+		if !seen[name] {
+			seen[name], all = true, append(all, agents.Agent{Token: name})
+		}
+	}
+	return compare(before, after, all, time.Now().Add(maxTime))
 }
 
-func files(before, after *robots.File, deadline time.Time) (changes []Change, err error) {
-	seen := map[string]bool{}
+// For is like [Files] for one crawler, whose fallbacks it follows. Files takes
+// each name to fall back to "*" alone.
+func For(agent agents.Agent, before, after *robots.File) ([]Change, error) {
+	return compare(before, after, []agents.Agent{agent}, time.Now().Add(maxTime))
+}
+
+func compare(before, after *robots.File, all []agents.Agent, deadline time.Time) (changes []Change, err error) {
 	known := map[[2]string][]overlay.Flip{} // crawlers that share rules share flips
-	for _, agent := range slices.Concat([]string{"*"}, before.Agents(), after.Agents()) {
-		if seen[agent] {
-			continue
-		}
-		seen[agent] = true
+	for _, agent := range all {
 		if time.Now().After(deadline) {
-			return changes, fmt.Errorf("%w: it ran out of time before %q", ErrIncomplete, agent)
+			return changes, fmt.Errorf("%w: it ran out of time before %q", ErrIncomplete, agent.Token)
 		}
-		a, b := before.For(agent), after.For(agent)
-		key := [2]string{fingerprint(a), fingerprint(b)}
+		a, b := agent.Group(before), agent.Group(after)
+		key := [2]string{overlay.Fingerprint(a), overlay.Fingerprint(b)}
 		flips, ok := known[key]
 		if !ok {
 			if overlay.Flips(overlay.NewSide(before.Dialect(), a), overlay.NewSide(after.Dialect(), b), deadline, func(f overlay.Flip) bool {
 				flips = append(flips, f)
 				return len(flips) <= maxChanges
 			}) != nil {
-				err = fmt.Errorf("%w: the rules for %q overlap in too many ways", ErrIncomplete, agent)
+				err = fmt.Errorf("%w: the rules for %q overlap in too many ways", ErrIncomplete, agent.Token)
 			}
 			slices.SortFunc(flips, func(f, g overlay.Flip) int {
 				return cmp.Or(f.After.Line-g.After.Line, f.Before.Line-g.Before.Line)
@@ -80,17 +88,8 @@ func files(before, after *robots.File, deadline time.Time) (changes []Change, er
 			if len(changes) == maxChanges {
 				return changes, fmt.Errorf("%w: there are more than %d changes", ErrIncomplete, maxChanges)
 			}
-			changes = append(changes, Change{agent, f.Example, f.Before, f.After})
+			changes = append(changes, Change{agent.Token, f.Example, f.Before, f.After})
 		}
 	}
 	return changes, err
-}
-
-// fingerprint identifies a group's rules among those of its file.
-func fingerprint(g *robots.Group) string {
-	var lines []byte
-	for rule := range g.Rules() {
-		lines = binary.AppendUvarint(lines, uint64(rule.Line))
-	}
-	return string(lines)
 }

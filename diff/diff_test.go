@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/robots/robots"
+	"github.com/robots/robots/agents"
 	"github.com/robots/robots/internal/corpus"
 )
 
@@ -64,6 +65,13 @@ func TestAgentsAndDialects(t *testing.T) {
 	const index = "Disallow: /a\nAllow: /a/index.html"
 	assert.Equal(t, []string{"* /a/ 2>3"}, summary(t, everyone(robots.Standard, index), everyone(robots.Google, index)))
 	assert.Equal(t, []string{"* https://example.com//a 0>2"}, summary(t, everyone(robots.Google, ""), everyone(robots.Google, "Disallow: //a")))
+}
+
+func TestForFollowsFallbacks(t *testing.T) {
+	applebot, _ := agents.Lookup("Applebot")
+	changes, err := For(applebot, everyone(robots.Standard, ""), robots.Parse([]byte("User-agent: Googlebot\nDisallow: /a")))
+	require.NoError(t, err)
+	assert.Equal(t, []Change{{"Applebot", "/a", robots.Decision{Allowed: true}, robots.Decision{Reason: robots.RuleMatched, Pattern: "/a", Line: 2}}}, changes)
 }
 
 // requireExact checks that each change is real and that none of paths shows another.
@@ -163,16 +171,16 @@ func TestManyStars(t *testing.T) {
 func TestIncompleteIsNeverNoChange(t *testing.T) {
 	before, after := shadowed(4000)
 	for _, deadline := range []time.Time{time.Now().Add(100 * time.Millisecond), {}} {
-		_, err := files(before, after, deadline)
+		_, err := compare(before, after, []agents.Agent{{Token: "*"}}, deadline)
 		require.ErrorIs(t, err, ErrIncomplete)
 	}
 
-	var names, rules strings.Builder
+	rules := ""
 	for i := range 600 {
-		fmt.Fprintf(&names, "User-agent: bot%d\n", i)
-		fmt.Fprintf(&rules, "Disallow: /%d/\n", i)
+		rules += fmt.Sprintf("Disallow: /%d/\n", i)
 	}
-	changes, err := files(new(robots.File), robots.Parse([]byte(names.String()+rules.String())), time.Now().Add(time.Hour))
+	after = everyone(robots.Standard, rules)
+	changes, err := compare(new(robots.File), after, slices.Repeat([]agents.Agent{{Token: "bot"}}, 600), time.Now().Add(time.Hour))
 	require.ErrorIs(t, err, ErrIncomplete)
 	assert.Len(t, changes, maxChanges)
 }

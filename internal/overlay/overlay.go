@@ -200,11 +200,11 @@ func advance(pattern, text string) (rests []string) {
 		return []string{pattern}
 	}
 	literal, starred := strings.CutPrefix(pattern, "*")
-	if starred {
-		rests = advance(pattern, text[1:])
+	if literal != "" && literal[0] == text[0] { // first, as it gives the shorter example
+		rests = advance(literal[1:], text[1:])
 	}
-	if literal != "" && literal[0] == text[0] {
-		rests = append(rests, advance(literal[1:], text[1:])...)
+	if starred {
+		rests = append(rests, advance(pattern, text[1:])...)
 	}
 	return rests
 }

@@ -1,6 +1,7 @@
 package overlay
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -143,4 +144,17 @@ func pickFiller(sides ...*Side) string {
 		}
 	}
 	return string(slices.MinFunc([]byte(candidates), func(a, b byte) int { return uses[a] - uses[b] }))
+}
+
+// Fingerprint identifies a group's rules and records among those of its file,
+// so that crawlers which share them need be compared only once.
+func Fingerprint(g *robots.Group) string {
+	var lines []byte
+	for rule := range g.Rules() {
+		lines = binary.AppendUvarint(lines, uint64(rule.Line))
+	}
+	for record := range g.Records() {
+		lines = binary.AppendUvarint(lines, uint64(record.Line))
+	}
+	return string(lines)
 }

@@ -1,0 +1,195 @@
+package main
+
+import (
+	"flag"
+	"slices"
+	"strconv"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/agents"
+	"github.com/robots/robots/diff"
+	"github.com/robots/robots/internal/overlay"
+)
+
+var diffCommand = command{
+	name: "diff", args: "BEFORE AFTER [URL...]", summary: "what does a change do?",
+	help: `Diff says for which crawlers which URLs change verdict between two SOURCEs: one
+example for each pair of deciding rules, or else those of the given URLs that
+change. It also reports changed sitemaps and Crawl-delays. If it cannot finish,
+it prints what it found and exits with status 2.`,
+	flags: func(a *app, flags *flag.FlagSet) {
+		flags.StringVar(&a.agent, "agent", "", "compare for this `name` only, with its documented fallbacks")
+		a.dialectFlag(flags)
+		a.urlsFlag(flags)
+	},
+	run: (*app).diff,
+}
+
+func (a *app) diff(args []string) error {
+	if len(args) < 2 {
+		return errOperands
+	}
+	before, err := a.load(args[0])
+	if err != nil {
+		return err
+	}
+	after, err := a.load(args[1])
+	if err != nil {
+		return err
+	}
+	audiences, report := a.audiences(before, after), a.newDiffReport()
+	if len(args) > 2 || a.urls != "" {
+		err = a.diffURLs(report, audiences, coveredBy(args[:2], a.listURLs(args[2:], a.urls)))
+	} else {
+		err = a.diffAll(report, before, after)
+	}
+	report.end(sitemapChanges(before, after), delayChanges(audiences), err == nil && a.status != statusError)
+	return err
+}
+
+// A change is a URL, or an example of many, whose verdict flips for some agents.
+type change struct {
+	Agents []string `json:"agents"`
+	URL    string   `json:"url"`
+	Before verdict  `json:"before"`
+	After  verdict  `json:"after"`
+}
+
+// gather shows together the agents that change alike.
+func gather(found []diff.Change) (changes []change) {
+	places := map[diff.Change]int{}
+	for _, c := range found {
+		agent := c.Agent
+		c.Agent = ""
+		i, ok := places[c]
+		if !ok {
+			i, places[c] = len(changes), len(changes)
+			changes = append(changes, change{nil, c.Example, newVerdict(c.Before), newVerdict(c.After)})
+		}
+		changes[i].Agents = append(changes[i].Agents, agent)
+	}
+	return changes
+}
+
+func (a *app) diffAll(report *diffReport, before, after *robots.File) (err error) {
+	var found []diff.Change
+	if agent, _ := agents.Lookup(a.agent); a.agent != "" {
+		found, err = diff.For(agent, before, after)
+	} else {
+		found, err = diff.Files(before, after)
+	}
+	report.add(gather(found))
+	return err
+}
+
+// coveredBy refuses the absolute URLs that are on none of the sites among sources.
+func coveredBy(sources []string, urls urlList) urlList {
+	sites := slices.DeleteFunc(slices.Clone(sources), func(source string) bool { return !isSite(source) })
+	return func(yield func(string, error) bool) {
+		for url, err := range urls {
+			if err == nil && len(sites) > 0 && isSite(url) && !slices.ContainsFunc(sites, func(site string) bool { return sameSite(site, url) }) {
+				err = notCovered(url, sites[0])
+			}
+			if !yield(url, err) {
+				return
+			}
+		}
+	}
+}
+
+func (a *app) diffURLs(report *diffReport, audiences []*audience, urls urlList) error {
+	for url, err := range urls {
+		if err != nil {
+			a.fail(err)
+			continue
+		}
+		var found []diff.Change
+		for _, those := range audiences {
+			if those.before.Allowed(url) != those.after.Allowed(url) {
+				before, after := those.before.Explain(url), those.after.Explain(url)
+				for _, agent := range those.agents {
+					found = append(found, diff.Change{Agent: agent, Example: url, Before: before, After: after})
+				}
+			}
+		}
+		report.addListed(gather(found))
+	}
+	if report.listed == 0 && a.status != statusError {
+		return errNoURLs
+	}
+	return nil
+}
+
+// An audience is the agents that have the same rules and records, before and after.
+type audience struct {
+	agents        []string
+	before, after *robots.Group
+}
+
+func (a *app) audiences(before, after *robots.File) (all []*audience) {
+	if agent, _ := agents.Lookup(a.agent); a.agent != "" {
+		return []*audience{{[]string{agent.Token}, agent.Group(before), agent.Group(after)}}
+	}
+	seen, byLines := map[string]bool{}, map[[2]string]*audience{}
+	for _, name := range slices.Concat([]string{"*"}, before.Agents(), after.Agents()) {
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		those := &audience{nil, before.For(name), after.For(name)}
+		key := [2]string{overlay.Fingerprint(those.before), overlay.Fingerprint(those.after)}
+		if byLines[key] == nil {
+			byLines[key], all = those, append(all, those)
+		}
+		byLines[key].agents = append(byLines[key].agents, name)
+	}
+	return all
+}
+
+// A delayChange is in seconds, with nil for no delay.
+type delayChange struct {
+	Agents []string `json:"agents"`
+	Before *float64 `json:"before"`
+	After  *float64 `json:"after"`
+}
+
+func delayChanges(audiences []*audience) []delayChange {
+	changes, places := []delayChange{}, map[[2]string]int{}
+	for _, those := range audiences {
+		before, after := delayOf(those.before), delayOf(those.after)
+		key := [2]string{delayText(before), delayText(after)}
+		if i, ok := places[key]; ok {
+			changes[i].Agents = append(changes[i].Agents, those.agents...)
+		} else if key[0] != key[1] {
+			places[key], changes = len(changes), append(changes, delayChange{slices.Clone(those.agents), before, after})
+		}
+	}
+	return changes
+}
+
+func delayOf(g *robots.Group) *float64 {
+	if delay, ok := g.CrawlDelay(); ok {
+		return new(delay.Seconds())
+	}
+	return nil
+}
+
+func delayText(seconds *float64) string {
+	if seconds == nil {
+		return "none"
+	}
+	return strconv.FormatFloat(*seconds, 'f', -1, 64) + " s"
+}
+
+type sitemapChange struct {
+	Added   []string `json:"added"`
+	Removed []string `json:"removed"`
+}
+
+func sitemapChanges(before, after *robots.File) sitemapChange {
+	without := func(all, others []string) []string {
+		slices.Sort(others)
+		return slices.DeleteFunc(append([]string{}, all...), func(url string) bool { _, found := slices.BinarySearch(others, url); return found })
+	}
+	return sitemapChange{without(after.Sitemaps(), before.Sitemaps()), without(before.Sitemaps(), after.Sitemaps())}
+}

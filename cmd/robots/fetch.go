@@ -1,0 +1,144 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/robots/robots"
+	"github.com/robots/robots/fetch"
+)
+
+var fetchCommand = command{
+	name: "fetch", args: "URL", summary: "how does a site serve its file?",
+	help: `Fetch gets the robots.txt that covers URL, and reports how that went and what it
+means for a crawler. An unreachable file gives exit status 2.
+
+To see whether two crawlers are served the same file:
+
+  robots fetch -agent Googlebot -o a.txt https://example.com
+  robots fetch -agent GPTBot -o b.txt https://example.com
+  robots diff a.txt b.txt`,
+	flags: func(a *app, flags *flag.FlagSet) {
+		flags.StringVar(&a.agent, "agent", "", "fetch as this `crawler`: a token, or a whole User-Agent header")
+		flags.StringVar(&a.saveAs, "o", "", "save the body in `file`, as far as crawlers read it")
+	},
+	run: (*app).fetch,
+}
+
+// googleRedirects is how many hops Google promises to follow.
+const googleRedirects = 5
+
+type fetchReport struct {
+	URL          string     `json:"url"`
+	Redirects    []redirect `json:"redirects"`
+	Status       int        `json:"status"`
+	Milliseconds int64      `json:"milliseconds"`
+	Size         int        `json:"size"`
+	Truncated    bool       `json:"truncated"`
+	ContentType  string     `json:"content_type"`
+	CacheSeconds int64      `json:"cache_seconds"`
+	Outcome      string     `json:"outcome"`
+	Crawler      string     `json:"crawler"`
+	Google       string     `json:"google,omitempty"`
+	Error        string     `json:"error,omitempty"`
+}
+
+type redirect struct {
+	Status int    `json:"status"`
+	From   string `json:"from"`
+	To     string `json:"to"`
+}
+
+func (a *app) fetch(args []string) error {
+	if len(args) != 1 {
+		return errOperands
+	}
+	if a.format == csvFormat {
+		return errors.New("fetch prints no table: want -format text or json")
+	}
+	fetched, err := a.gate().Fetch(context.Background(), args[0])
+	if err != nil && !errors.Is(err, fetch.ErrUnreachable) {
+		return err
+	}
+	if r := newFetchReport(fetched, err); a.format == jsonFormat {
+		a.printJSON("", r, "\n")
+	} else {
+		a.printFetchReport(r)
+	}
+	s := source{body: fetched.Body}
+	_, _ = s.parse(fetched.URL, robots.Google) // for its warnings; a site's file always parses
+	a.warnAll(s.warnings)
+
+	switch {
+	case err != nil || a.saveAs == "":
+		return err
+	case fetched.Status/100 != 2:
+		return fmt.Errorf("%s was not written: with HTTP %d there is no file", a.saveAs, fetched.Status)
+	}
+	return os.WriteFile(a.saveAs, fetched.Body, 0o666)
+}
+
+func newFetchReport(f fetch.Report, err error) fetchReport {
+	r := fetchReport{
+		URL: f.URL, Redirects: []redirect{}, Status: f.Status, Milliseconds: f.Elapsed.Milliseconds(),
+		Size: min(len(f.Body), robots.MaxSize), Truncated: len(f.Body) > robots.MaxSize,
+		ContentType: f.ContentType, CacheSeconds: int64(f.Lifetime.Seconds()),
+	}
+	for _, hop := range f.Redirects {
+		r.Redirects = append(r.Redirects, redirect(hop))
+	}
+	switch {
+	case err != nil:
+		r.Outcome, r.Error = "unreachable", err.Error()
+		r.Crawler = "must fetch nothing, or else follow its last good copy for up to 30 days"
+		r.Google = "stops crawling for 12 hours, then follows its last good copy for 30 days"
+		if f.Status == http.StatusTooManyRequests {
+			r.Google += " (for 429, by second-hand reports)"
+		}
+	case f.Status/100 == 4:
+		r.Outcome, r.Crawler = "no rules", "may fetch everything, as the site has no robots.txt"
+	default:
+		r.Outcome, r.Crawler = "rules", "must follow the rules in this file"
+	}
+	isLoop := slices.ContainsFunc(f.Redirects, func(hop fetch.Redirect) bool { return hop.From == f.URL })
+	if r.Outcome != "no rules" && (len(f.Redirects) > googleRedirects || isLoop) {
+		r.Google = "may give up after five redirects, and then crawls as if there were no rules"
+	}
+	return r
+}
+
+func (a *app) printFetchReport(r fetchReport) {
+	row := func(label, format string, args ...any) {
+		a.printLine(fmt.Sprintf("%-13s ", label) + fmt.Sprintf(format, args...))
+	}
+	for _, hop := range r.Redirects {
+		row("Redirect:", "%d from %s", hop.Status, hop.From)
+	}
+	row("URL:", "%s", r.URL)
+	if r.Status == 0 {
+		row("Status:", "no response")
+	} else {
+		row("Status:", "%d %s", r.Status, http.StatusText(r.Status))
+	}
+	row("Time:", "%d ms", r.Milliseconds)
+	if r.Truncated {
+		row("Size:", "over %d bytes; truncated, as crawlers read no more", r.Size)
+	} else if r.Outcome == "rules" {
+		row("Size:", "%d bytes, not truncated", r.Size)
+	}
+	if r.ContentType != "" {
+		row("Content type:", "%s", r.ContentType)
+	}
+	row("Cached for:", "%v", time.Duration(r.CacheSeconds)*time.Second)
+	row("Outcome:", "%s", r.Outcome)
+	row("A crawler:", "%s", r.Crawler)
+	if r.Google != "" {
+		row("Google:", "%s", r.Google)
+	}
+}

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func serve(t *testing.T, handler http.HandlerFunc) string {
+	server := httptest.NewServer(handler)
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func serveFile(t *testing.T, status int, body string) string {
+	return serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.WriteHeader(status)
+		_, _ = io.WriteString(w, body)
+	})
+}
+
+// verdicts returns the first two cells of each line of check's output.
+func verdicts(r result) (lines []string) {
+	for line := range strings.Lines(r.stdout) {
+		lines = append(lines, strings.Join(strings.Split(line, "\t")[:2], " "))
+	}
+	return lines
+}
+
+func TestEachURLIsJudgedByItsOwnSite(t *testing.T) {
+	a, b := serveFile(t, 200, "User-agent: *\nDisallow: /a"), serveFile(t, 200, "User-agent: *\nDisallow: /b")
+	assert.Equal(t, []string{"disallowed " + a + "/a", "allowed " + b + "/a"}, verdicts(robotsCmd("check", a+"/a", b+"/a")))
+	assert.Equal(t, []string{"disallowed /a", "disallowed " + b + "/b"}, verdicts(robotsCmd("check", a, "/a", b+"/b")))
+	assert.Equal(t, []string{"allowed " + a, "allowed " + b}, verdicts(robotsCmd("check", a, b)))
+	assert.Equal(t, []string{"allowed " + a}, verdicts(robotsCmd("check", a)))
+	assert.Equal(t, []string{"disallowed /a"}, verdicts(robotsWith("/a", "check", a+"/robots.txt")))
+	assert.Equal(t, []string{"disallowed " + b + "/b"}, verdicts(robotsWith(b+"/b", "check")))
+
+	assert.Contains(t, robotsCmd("agents", a, b+"/b").stderr, "does not cover")
+	assert.Contains(t, robotsCmd("diff", a, shop, b+"/b").stderr, "does not cover")
+	assert.Contains(t, robotsCmd("diff", a, b).stdout, "now allowed\t/a")
+}
+
+func TestSitesAreFetchedOnceAndTogether(t *testing.T) {
+	var arrived sync.WaitGroup // a second request would make its count negative
+	arrived.Add(3)
+	args := []string{"check", "-agent", "AcornBot/1.0"}
+	for range 3 {
+		site := serve(t, func(_ http.ResponseWriter, r *http.Request) {
+			assert.Equal(t, "AcornBot/1.0", r.UserAgent())
+			arrived.Done()
+			arrived.Wait()
+		})
+		args = append(args, site+"/1", site+"/2")
+	}
+	got := robotsCmd(args...)
+	assert.Equal(t, statusOK, got.status)
+	assert.Len(t, verdicts(got), 6)
+}
+
+func TestUnreachableSiteIsNeverAllowed(t *testing.T) {
+	down, missing := serveFile(t, 503, ""), serveFile(t, 404, "User-agent: *\nDisallow: /")
+	got := robotsCmd("check", down+"/a", down+"/b", missing+"/a")
+	assert.Equal(t, statusError, got.status)
+	assert.Equal(t, []string{"disallowed " + down + "/a", "disallowed " + down + "/b", "allowed " + missing + "/a"}, verdicts(got))
+	assert.Equal(t, 1, strings.Count(got.stderr, "HTTP 503"))
+	for _, args := range [][]string{{"lint", down}, {"agents", down}, {"diff", down, down}, {"fetch", down}} {
+		assert.Equal(t, statusError, robotsCmd(args...).status, args[0])
+	}
+}
+
+func TestFetch(t *testing.T) {
+	site := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if len(r.URL.RawQuery) < 6 {
+			http.Redirect(w, r, "/?x"+r.URL.RawQuery, http.StatusFound)
+			return
+		}
+		w.Header().Set("Cache-Control", "max-age=600")
+		_, _ = io.WriteString(w, "# "+r.UserAgent())
+	})
+	saved := filepath.Join(t.TempDir(), "saved.txt")
+	got := robotsCmd("fetch", site, "-agent", "GPTBot", "-o", saved, "-format", "json")
+	require.Equal(t, statusOK, got.status)
+	var report fetchReport
+	require.NoError(t, json.Unmarshal([]byte(got.stdout), &report))
+	assert.Len(t, report.Redirects, 6)
+	assert.Contains(t, report.Google, "five redirects")
+	assert.Regexp(t, `Status: +200 OK\n.*\nSize: +\d+ bytes, not truncated\nContent type: text/plain.*\nCached for: +10m0s\nOutcome: +rules`, robotsCmd("fetch", site).stdout)
+
+	got = robotsCmd("fetch", serveFile(t, 404, "gone"), "-o", saved)
+	assert.Equal(t, statusError, got.status)
+	assert.Contains(t, got.stdout, "may fetch everything")
+	body, err := os.ReadFile(saved)
+	require.NoError(t, err)
+	assert.Equal(t, "# GPTBot", string(body), "a failure leaves the saved file alone")
+}
