@@ -32,7 +32,7 @@ func twinSpell(d Dialect, s, keep string) string {
 			return strings.ToUpper(m)
 		}
 		for _, c := range []byte(m) {
-			unsafe := c <= ' ' || c == 0x7F || strings.Contains("\"<>\\^`{|}*$", m)
+			unsafe := c <= ' ' || c == 0x7F || strings.ContainsAny(m, "\"<>\\^`{|}*$")
 			if c > 0x7F || d != Google && unsafe && m != keep {
 				out += fmt.Sprintf("%%%02X", c)
 			} else {

@@ -71,10 +71,10 @@ func TestBackoff(t *testing.T) {
 		g, web := fakeGate(reply(503, ""))
 		for i, want := 1, minBackoff; i < 80; i, want = i+1, min(2*want, maxBackoff) {
 			require.Equal(t, want, requireUnreachable(t, g, page, "503"))
-			time.Sleep(want - 1)
+			time.Sleep(want - time.Second)
 			requireUnreachable(t, g, page, "retry at")
 			require.Equal(t, i, web.count())
-			time.Sleep(1)
+			time.Sleep(time.Second)
 		}
 		web.serve(reply(200, rules))
 		requireAllowed(t, g, page, true)

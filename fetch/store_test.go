@@ -4,7 +4,11 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
+	"net/http"
 	"os"
+	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -101,5 +105,23 @@ func TestBadStoreCostsOnlyARefetch(t *testing.T) {
 			require.NoError(t, err, name)
 			assert.False(t, allowed, name)
 		}
+	})
+}
+
+// FuzzServerAndStore feeds any bytes to all that reads a header or a record.
+func FuzzServerAndStore(f *testing.F) {
+	f.Add(200, `max-age="5", no-cache`, "7", []byte(`{"key":"https://example.com AcornBot/1.0","status":200}`))
+	f.Add(302, "//example.org/a#b", "Sat, 01 Jan 2000 02:00:00 GMT", []byte("{"))
+	f.Fuzz(func(t *testing.T, status int, a, b string, payload []byte) {
+		header := http.Header{"Cache-Control": {a}, "Location": {a}, "Age": {b}, "Retry-After": {b}, "Etag": {b}}
+		g := &Gate{Agent: agent, Store: &oneStore{record: slices.Concat(recordHeader(payload), []byte("\n"), payload)}}
+		g.Base = transportFunc(func(*http.Request) (*http.Response, error) {
+			return &http.Response{StatusCode: status, Header: header, Body: io.NopCloser(strings.NewReader(rules))}, nil
+		})
+		_, isStored := g.load("https://example.com")
+		allowed, _ := g.Allowed(t.Context(), private)
+		require.True(t, isStored || allowed == (status/100 == 4 && status != 429))
+		report, _ := g.Fetch(t.Context(), private)
+		require.True(t, minBackoff <= report.Lifetime && report.Lifetime <= maxLifetime)
 	})
 }

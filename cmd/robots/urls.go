@@ -151,7 +151,10 @@ func readLines(r io.Reader, emit emitter) error {
 		afterCR, dropping = end >= 0 && data[end] == '\r', end < 0
 		return advance, line, nil
 	})
-	for n := 1; lines.Scan() && emit(n, lines.Text(), nil); n++ {
+	for n := 1; lines.Scan(); n++ {
+		if !emit(n, lines.Text(), nil) {
+			break
+		}
 	}
 	return lines.Err()
 }
