@@ -8,8 +8,8 @@ import (
 
 // Name returns the lower-case name by which files address a crawler, given
 // its token or its whole User-Agent header: "acornbot" for "AcornBot/1.2" and
-// for "Mozilla/5.0 (compatible; AcornBot/1.2)". It returns "mozilla" for a
-// plain browser's header, and "" if agent starts with no name.
+// for "Mozilla/5.0 (compatible; AcornBot/1.2)". It returns "mozilla" for the
+// header of a common browser, and "" if agent starts with no name.
 func Name(agent string) string { return strings.ToLower(Standard.name(trimASCII(agent))) }
 
 // Names returns the lower-case names that a user-agent line with the given

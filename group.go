@@ -63,7 +63,8 @@ func (r Reason) String() string {
 // allowed. The host is ignored: the caller must use the URL's own file.
 //
 // Allowed does not allocate for a URL of ordinary length, apart from an index
-// that it builds once, after the first few calls.
+// that it builds once, after the first few calls. At worst, its time grows with
+// the URL's length times the number of rules that have a wildcard.
 func (g *Group) Allowed(url string) bool { return g.decide(url).allows() }
 
 // Explain is like [Group.Allowed], and also says why.

@@ -54,13 +54,13 @@ func Files(before, after *robots.File) ([]Change, error) {
 			seen[name], all = true, append(all, agents.Agent{Token: name})
 		}
 	}
-	return compare(before, after, all, time.Now().Add(maxTime))
+	return For(all, before, after)
 }
 
-// For is like [Files] for one crawler, whose fallbacks it follows. Files takes
-// each name to fall back to "*" alone.
-func For(agent agents.Agent, before, after *robots.File) ([]Change, error) {
-	return compare(before, after, []agents.Agent{agent}, time.Now().Add(maxTime))
+// For is like [Files] for the given crawlers, whose fallbacks it follows. Files,
+// like [robots.File.For], takes each name to fall back to "*" alone.
+func For(crawlers []agents.Agent, before, after *robots.File) ([]Change, error) {
+	return compare(before, after, crawlers, time.Now().Add(maxTime))
 }
 
 func compare(before, after *robots.File, all []agents.Agent, deadline time.Time) (changes []Change, err error) {

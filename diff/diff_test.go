@@ -69,7 +69,7 @@ func TestAgentsAndDialects(t *testing.T) {
 
 func TestForFollowsFallbacks(t *testing.T) {
 	applebot, _ := agents.Lookup("Applebot")
-	changes, err := For(applebot, everyone(robots.Standard, ""), robots.Parse([]byte("User-agent: Googlebot\nDisallow: /a")))
+	changes, err := For([]agents.Agent{applebot}, everyone(robots.Standard, ""), robots.Parse([]byte("User-agent: Googlebot\nDisallow: /a")))
 	require.NoError(t, err)
 	assert.Equal(t, []Change{{"Applebot", "/a", robots.Decision{Allowed: true}, robots.Decision{Reason: robots.RuleMatched, Pattern: "/a", Line: 2}}}, changes)
 }

@@ -131,18 +131,28 @@ func (c *cache) put(e *entry, s *state, bytes, budget int) {
 	c.bytes, e.bytes = c.bytes+bytes-e.bytes, bytes
 
 	// An entry in use gets a second chance. One whose Crawl-delay is running
-	// gets more, as its pace would be lost, but the budget wins in the end.
-	const maxSpared = 64
-	for spared := 0; c.bytes > budget && c.queue.Len() > 1; {
+	// would lose its pace, so it goes only when many such stand in a row.
+	const maxBusy = 64
+	for chances, busy := c.queue.Len(), 0; c.bytes > budget && c.queue.Len() > 1; {
 		front := c.queue.Front()
 		old := front.Value.(*entry)
-		if old == e || spared < maxSpared && (old.used.Swap(false) || old.refreshing != nil || old.pacer.busy(old.state.Load().delay)) {
-			c.queue.MoveToBack(front)
-			spared++
+		switch {
+		case old == e:
+		case busy < maxBusy && (old.refreshing != nil || old.pacer.busy(old.state.Load().delay)):
+			busy++
+		case chances > 0 && old.used.Swap(false):
+			chances, busy = chances-1, 0
+		default:
+			c.evict(front)
+			busy = 0
 			continue
 		}
-		c.queue.Remove(front)
-		c.entries.Delete(old.key)
-		c.bytes, old.evicted = c.bytes-old.bytes, true
+		c.queue.MoveToBack(front)
 	}
+}
+
+func (c *cache) evict(place *list.Element) {
+	e := c.queue.Remove(place).(*entry)
+	c.entries.Delete(e.key)
+	c.bytes, e.evicted = c.bytes-e.bytes, true
 }

@@ -146,16 +146,18 @@ func TestEvictionSparesSitesInUse(t *testing.T) {
 			reply(200, "User-agent: *\nCrawl-delay: 86400")(w, r)
 		}
 	})
-	g.CacheBytes = 20 * entryBytes
+	g.CacheBytes = 300 * entryBytes
 	require.NoError(t, g.Wait(t.Context(), "https://paced.example/"))
-	for i := range 200 {
-		requireAllowed(t, g, fmt.Sprintf("https://%d.example/", i), true)
+	for i := range 1000 {
+		for range 1 + min(i%100, 1) { // most are used again
+			requireAllowed(t, g, fmt.Sprintf("https://%d.example/", i), true)
+		}
 		requireAllowed(t, g, page, true)
 	}
 	require.ErrorIs(t, g.Wait(t.Context(), "https://paced.example/"), ErrCrawlDelay)
-	assert.Equal(t, 202, web.count())
+	assert.Equal(t, 1002, web.count())
 	requireAllowed(t, g, "https://0.example/", true)
-	assert.Equal(t, 203, web.count())
+	assert.Equal(t, 1003, web.count())
 }
 
 // bodies serves each host the file that pick chooses.

@@ -17,7 +17,8 @@ import (
 
 const (
 	maxRedirects = 10
-	maxHeader    = 8 << 10 // of a Location or a validator, as the cache keeps them
+	maxHeader    = 8 << 10 // of a Location, a validator or an error, as the cache keeps them
+	maxDrain     = 2 << 10
 )
 
 // A Report tells how one fetch of a robots.txt went.
@@ -52,6 +53,9 @@ func (g *Gate) Fetch(ctx context.Context, url string) (Report, error) {
 		return Report{}, err
 	}
 	r, err := g.download(ctx, k, version{})
+	if err != nil && ctx.Err() != nil {
+		return r, ctx.Err()
+	}
 	if err != nil {
 		r.Lifetime = retryDelay(1, r.header)
 		return r, &RetryError{k.robotsURL(), time.Now().Add(r.Lifetime), err}
@@ -70,10 +74,14 @@ func (g *Gate) download(ctx context.Context, k key, have version) (Report, error
 	start, r := time.Now(), Report{URL: k.robotsURL()}
 	err := g.follow(ctx, k, have, &r)
 	r.Elapsed = time.Since(start)
-	if err != nil {
-		return r, fmt.Errorf("%w: %w", ErrUnreachable, cmp.Or(context.Cause(ctx), err))
+	if err == nil {
+		return r, nil
 	}
-	return r, nil
+	if err = cmp.Or(context.Cause(ctx), err); len(err.Error()) > maxHeader {
+		// net/http quotes a malformed response whole, and the cache keeps the error.
+		return r, fmt.Errorf("%w: %.500s...", ErrUnreachable, err.Error())
+	}
+	return r, fmt.Errorf("%w: %w", ErrUnreachable, err)
 }
 
 // follow requests r.URL, and each URL that it redirects to, filling in r.
@@ -100,7 +108,7 @@ func (g *Gate) follow(ctx context.Context, k key, have version, r *Report) error
 			return err
 		}
 		switch status := r.Status; {
-		case status/100 == 2, status/100 == 4 && status != http.StatusTooManyRequests, status == http.StatusNotModified && conditional:
+		case isGood(status), status == http.StatusNotModified && conditional:
 			return nil
 		case status/100 != 3 || status == http.StatusNotModified:
 			return errors.New(strings.TrimSpace(fmt.Sprintf("HTTP %d %s", status, http.StatusText(status))))
@@ -109,6 +117,12 @@ func (g *Gate) follow(ctx context.Context, k key, have version, r *Report) error
 			return err
 		}
 	}
+}
+
+// isGood reports whether a status gives the file, or says that there is none.
+// A 407 comes from a proxy, which did not ask the site.
+func isGood(status int) bool {
+	return status/100 == 2 || status/100 == 4 && status != http.StatusTooManyRequests && status != http.StatusProxyAuthRequired
 }
 
 // redirect moves r.URL on to the Location of the response to req.
@@ -125,6 +139,7 @@ func (r *Report) redirect(req *http.Request) error {
 		return fmt.Errorf("more than %d redirects", maxRedirects)
 	}
 	to.User, to.Fragment = nil, ""
+	to.RawQuery = strings.ReplaceAll(to.RawQuery, " ", "%20") // sent raw, it would earn a 400, which means no rules
 	r.Redirects = append(r.Redirects, Redirect{r.Status, r.URL, to.String()})
 	if slices.ContainsFunc(r.Redirects, func(hop Redirect) bool { return hop.From == to.String() }) {
 		return errors.New("redirect loop")
@@ -141,6 +156,9 @@ func (r *Report) read(resp *http.Response) error {
 	}
 	defer func() { _ = resp.Body.Close() }()
 	if r.Status/100 != 2 {
+		if 0 < resp.ContentLength && resp.ContentLength <= maxDrain {
+			_, _ = io.CopyN(io.Discard, resp.Body, maxDrain) // so that the connection can be reused
+		}
 		return nil
 	}
 	var body io.Reader = resp.Body

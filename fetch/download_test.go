@@ -40,12 +40,13 @@ func hops(n int) http.HandlerFunc {
 
 func TestFileIsObeyed(t *testing.T) {
 	for name, handler := range map[string]http.HandlerFunc{
-		"200":           reply(200, rules),
-		"203 as HTML":   reply(203, rules, "Content-Type", "text/html"),
-		"gzip":          reply(200, gzipped(rules), "Content-Encoding", "GZIP"),
-		"gzip bomb":     reply(200, gzipped(rules+strings.Repeat("#\n", 4<<20)+"Disallow: /"), "Content-Encoding", "gzip"),
-		"ten redirects": hops(10),
-		"another host":  reply(308, "", "Location", serve(t, hops(1))+"/elsewhere"),
+		"200":                 reply(200, rules),
+		"203 as HTML":         reply(203, rules, "Content-Type", "text/html"),
+		"gzip":                reply(200, gzipped(rules), "Content-Encoding", "GZIP"),
+		"gzip bomb":           reply(200, gzipped(rules+strings.Repeat("#\n", 4<<20)+"Disallow: /"), "Content-Encoding", "gzip"),
+		"space in a Location": reply(302, "", "Location", serve(t, hops(0))+"/a b?c d"),
+		"ten redirects":       hops(10),
+		"another host":        reply(308, "", "Location", serve(t, hops(1))+"/elsewhere"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			g, site := &Gate{Agent: agent}, serve(t, handler)
@@ -67,6 +68,13 @@ func TestFailureIsNotPermission(t *testing.T) {
 		handler http.HandlerFunc
 	}{
 		{"HTTP 429", reply(429, "")},
+		{"HTTP 407", reply(407, "")},
+		{"malformed HTTP", func(w http.ResponseWriter, _ *http.Request) {
+			if conn, _, err := http.NewResponseController(w).Hijack(); err == nil {
+				_, _ = conn.Write(append(make([]byte, 1<<20), '\n'))
+				_ = conn.Close()
+			}
+		}},
 		{"HTTP 500", reply(500, "")},
 		{"HTTP 503 Service Unavailable", reply(503, "")},
 		{"HTTP 999", reply(999, "")},

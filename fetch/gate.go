@@ -107,8 +107,8 @@ func (g *Gate) RoundTrip(req *http.Request) (*http.Response, error) {
 		return nil, err
 	}
 	if req.Header.Get("User-Agent") == "" {
-		req = req.Clone(req.Context())
-		if req.Header == nil {
+		req = new(*req) // not Clone: the caller may still fill in Trailer
+		if req.Header = req.Header.Clone(); req.Header == nil {
 			req.Header = http.Header{}
 		}
 		req.Header.Set("User-Agent", g.userAgent())

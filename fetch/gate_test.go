@@ -122,6 +122,17 @@ func TestRoundTripClosesTheBodyOfABlockedRequest(t *testing.T) {
 	require.ErrorIs(t, err, io.ErrClosedPipe)
 }
 
+func TestRoundTripKeepsTrailers(t *testing.T) {
+	g, web := fakeGate(reply(404, ""))
+	req, err := http.NewRequest(http.MethodPost, page, nil)
+	require.NoError(t, err)
+	req.Trailer = http.Header{"Sum": nil}
+	_, err = g.RoundTrip(req)
+	require.NoError(t, err)
+	req.Trailer.Set("Sum", "1") // as a body may, while it is read
+	assert.Equal(t, "1", web.last().Trailer.Get("Sum"))
+}
+
 func TestHostHeaderPicksTheFile(t *testing.T) {
 	site := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		if r.Host == "shop.example" {

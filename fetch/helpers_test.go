@@ -94,6 +94,7 @@ func requireUnreachable(t *testing.T, g *Gate, url, cause string) time.Duration 
 	require.ErrorIs(t, err, ErrUnreachable)
 	require.NotErrorIs(t, err, ErrDisallowed)
 	require.ErrorContains(t, err, cause)
+	require.Less(t, len(err.Error()), maxHeader)
 	return retryIn(t, err)
 }
 

@@ -13,7 +13,7 @@ import (
 // restart, can find them. Its methods must be safe for concurrent use, and
 // should return when ctx ends, which it does after two seconds.
 //
-// An error or a damaged record costs a refetch and nothing else, so a Store
+// An error or a damaged record costs a refetch, and is not reported, so a Store
 // that wants its errors seen must log them. docs/crawlers.md gives the format.
 type Store interface {
 	// Load returns the record that was last saved under key, or nil.
@@ -70,7 +70,7 @@ func (g *Gate) load(k key) (record, bool) {
 	var r record
 	header, payload, _ := bytes.Cut(data, []byte("\n"))
 	if !bytes.Equal(header, recordHeader(payload)) || json.Unmarshal(payload, &r) != nil ||
-		r.Key != g.storeKey(k) || time.Until(r.Fetched) > maxClockSkew || r.Expires.Sub(r.Fetched) > maxLifetime {
+		r.Key != g.storeKey(k) || !isGood(r.Status) || time.Until(r.Fetched) > maxClockSkew || r.Expires.Sub(r.Fetched) > maxLifetime {
 		return record{}, false
 	}
 	return r, true

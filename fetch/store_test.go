@@ -87,12 +87,15 @@ func TestBadStoreCostsOnlyARefetch(t *testing.T) {
 			return store.record
 		}
 		now := time.Now()
+		failure := &oneStore{}
+		worker(nil, failure).save("https://example.com", version{Status: 503, Fetched: now, Expires: now.Add(time.Hour)}, nil)
 		good := saved("https://example.com", now, time.Hour)
 		requireAllowed(t, worker(nil, &oneStore{record: good}), private, true)
 
 		for name, store := range map[string]*oneStore{
 			"down":          {record: good, err: errors.New("down")},
 			"hanging":       {record: good, hang: true},
+			"a failure":     failure,
 			"garbage":       {record: []byte("{}")},
 			"cut":           {record: good[:len(good)-1]},
 			"damaged":       {record: bytes.Replace(good, []byte(`"Iw=="`), []byte(`"Ig=="`), 1)},
@@ -120,7 +123,7 @@ func FuzzServerAndStore(f *testing.F) {
 		})
 		_, isStored := g.load("https://example.com")
 		allowed, _ := g.Allowed(t.Context(), private)
-		require.True(t, isStored || allowed == (status/100 == 4 && status != 429))
+		require.True(t, isStored || allowed == (status/100 == 4 && isGood(status)))
 		report, _ := g.Fetch(t.Context(), private)
 		require.True(t, minBackoff <= report.Lifetime && report.Lifetime <= maxLifetime)
 	})

@@ -87,7 +87,7 @@ func (c *checker) checkSize(body []byte) {
 		}
 	}
 	const message = "the file is over 500 KiB, so crawlers ignore this line and all that follow"
-	if lost == 0 {
+	if lost == 0 || len(body) == robots.MaxSize+1 { // where reading stops, so the rest is unknown
 		c.report(c.lastLine+1, Error, "too-large", "", message)
 		return
 	}

@@ -261,7 +261,7 @@ func (c *comparison) checkTies(a audience) {
 
 // blocksAll returns the rule that blocks "/", if a has no URL that is allowed.
 func (a audience) blocksAll() (rule, bool) {
-	i := slices.IndexFunc(a.rules, func(r rule) bool { return !r.Allow && strings.Trim(strings.TrimPrefix(r.spelling, "/"), "*") == "" })
+	i := slices.IndexFunc(a.rules, func(r rule) bool { return !r.Allow && matchesAll(r.spelling) })
 	if i < 0 {
 		return rule{}, false
 	}
@@ -302,7 +302,7 @@ func (c *comparison) checkEveryone(everyone audience, named []audience) {
 				continue
 			}
 			// An Allow of its own that is more than "/" shows that the author meant it.
-			if d := own().Explain(r.example()); d.Allowed && strings.Trim(d.Pattern, "/*") == "" && blocks(shared(), r) {
+			if d := own().Explain(r.example()); d.Allowed && matchesAll(d.Pattern) && blocks(shared(), r) {
 				c.report(a.name.line, Note, "not-inherited", "", "%s follows only its own group, so the \"*\" group's Disallow: %s (line %d) does not apply to it",
 					quote(a.name.text), quote(r.Pattern), r.Line)
 				break

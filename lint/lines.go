@@ -152,7 +152,8 @@ func secondKey(value string) int {
 				continue
 			}
 			// A path such as /wiki/Sitemap:Help may have one by chance.
-			if start == 0 || isBlank(value[start-1]) || end+1 == len(value) || isBlank(value[end+1]) || value[end+1] == '/' {
+			if start == 0 || isBlank(value[start-1]) || end+1 < len(value) && (isBlank(value[end+1]) || value[end+1] == '/') ||
+				end+1 == len(value) && !strings.HasPrefix(value, "/") {
 				return start
 			}
 		}
@@ -199,6 +200,9 @@ func (c *checker) checkRecord(l robots.Line) {
 	switch {
 	case isUsage(key):
 		c.checkForgiven(l, l.Key)
+		if key != "license" {
+			c.checkUsage(l)
+		}
 	case isIgnored(key):
 		c.checkForgiven(l, l.Key)
 		if key == "crawl-delay" {
@@ -209,6 +213,23 @@ func (c *checker) checkRecord(l robots.Line) {
 		}
 	default:
 		c.checkUnknownKey(l, key)
+	}
+}
+
+// checkUsage finds a statement on use that would be lost.
+func (c *checker) checkUsage(l robots.Line) {
+	for item := range strings.SplitSeq(l.Value, ",") {
+		item, _, _ = strings.Cut(item, ";") // parameters
+		if words := strings.Fields(item); len(words) > 0 && strings.IndexAny(words[0], "/*") == 0 {
+			item = strings.Join(words[1:], " ") // after the path
+		}
+		if _, value, _ := strings.Cut(strings.ToLower(item), "="); strings.Contains(value, "=") || slices.Contains([]string{"true", "false", "0", "1"}, strings.TrimSpace(value)) {
+			c.report(l.Number, Error, "bad-usage", "", "%s states nothing; part the keys with commas, and answer each with yes or no (y or n in Content-Usage)", quote(strings.TrimSpace(item)))
+			return
+		}
+	}
+	if len(c.groups) == 0 {
+		c.report(l.Number, Note, "outside-group", "", "this %s is above every User-agent line, so it is in no crawler's group", quote(l.Key))
 	}
 }
 

@@ -17,13 +17,18 @@ func (c *checker) checkRule(l robots.Line) {
 		c.report(l.Number, Error, "outside-group", "", "this rule is above every User-agent line, so it applies to no crawler")
 	}
 	if path, ok := pathOfURL(pattern); ok {
-		c.report(l.Number, Error, "absolute-url", withValue(l, path), "a rule is a path, so the URL %s matches nothing", quote(pattern))
+		fix := ""
+		if !matchesAll(path) { // which is more likely meant for another host than for this one
+			fix = withValue(l, path)
+		}
+		c.report(l.Number, Error, "absolute-url", fix, "a rule is a path on this host, so the URL %s matches nothing; another host needs its own robots.txt", quote(pattern))
 		return
 	}
 	if pattern[0] != '/' && pattern[0] != '*' {
 		c.report(l.Number, Error, "no-leading-slash", slashFix(l), "%s matches nothing, as it starts with neither \"/\" nor \"*\"", quote(pattern))
 		return
 	}
+	c.checkHash(l)
 	if strings.IndexByte(pattern, ' ') >= 0 || strings.IndexByte(pattern, '\t') >= 0 {
 		c.checkSpaces(l)
 	}
@@ -37,6 +42,24 @@ func (c *checker) checkRule(l robots.Line) {
 		encoded := robots.Google.Normalize(pattern)
 		c.report(l.Number, Warning, "non-ascii-path", withValue(l, encoded), "Google encodes %s before matching, but not every crawler does; write it as %s", quote(pattern), quote(encoded))
 	}
+}
+
+// matchesAll reports whether a pattern is like "/" or "/*".
+func matchesAll(pattern string) bool {
+	return strings.Trim(strings.TrimPrefix(pattern, "/"), "*") == ""
+}
+
+// checkHash finds a '#' that looks like a part of the path, but starts a comment.
+func (c *checker) checkHash(l robots.Line) {
+	content, comment, ok := strings.Cut(l.Text, "#")
+	if !ok || !strings.HasSuffix(content, l.Value) || comment != "" && isBlank(comment[0]) {
+		return
+	}
+	severity := Warning
+	if matchesAll(l.Value) {
+		severity = Error
+	}
+	c.report(l.Number, severity, "hash-in-path", "", "\"#\" starts a comment, so this rule is just %s; crawlers never see a URL's fragment", quote(l.Value))
 }
 
 // pathOfURL returns the path of a pattern that is an absolute URL.
@@ -77,7 +100,11 @@ func (c *checker) checkSpaces(l robots.Line) {
 		c.report(l.Number, Error, "space-in-path", l.Key+": "+strings.Join(words, "\n"+l.Key+": "), "%s is read as one path with spaces in it; each path needs its own line", quote(l.Value))
 		return
 	}
-	c.report(l.Number, Warning, "space-in-path", withValue(l, strings.NewReplacer(" ", "%20", "\t", "%09").Replace(l.Value)),
+	fix := withValue(l, strings.NewReplacer(" ", "%20", "\t", "%09").Replace(l.Value))
+	if strings.Contains(l.Value, "/ ") || strings.Contains(l.Value, "* ") || strings.Contains(l.Value, " *") {
+		fix = "" // more likely a slip than a part of a name
+	}
+	c.report(l.Number, Warning, "space-in-path", fix,
 		"%s has a space, which a URL spells %%20; Google does not match the two", quote(l.Value))
 }
 

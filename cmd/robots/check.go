@@ -26,7 +26,7 @@ robots.txt, and a path by that of the first URL:
   robots check -agent GPTBot https://example.com/a https://example.org/b
   robots check -agent GPTBot -urls sitemap.xml robots.txt`,
 	flags: func(a *app, flags *flag.FlagSet) {
-		flags.StringVar(&a.agent, "agent", "*", "the crawler's token or User-Agent header; a known `name` gets its documented fallbacks")
+		a.agentFlag(flags, "the crawler's token or User-Agent header (default *); a known `name` gets its documented fallbacks")
 		a.dialectFlag(flags)
 		a.urlsFlag(flags)
 	},

@@ -15,10 +15,11 @@ var diffCommand = command{
 	name: "diff", args: "BEFORE AFTER [URL...]", summary: "what does a change do?",
 	help: `Diff says for which crawlers which URLs change verdict between two SOURCEs: one
 example for each pair of deciding rules, or else those of the given URLs that
-change. It also reports changed sitemaps and Crawl-delays. If it cannot finish,
-it prints what it found and exits with status 2.`,
+change. It also reports changed sitemaps and Crawl-delays. Known crawlers get
+their documented fallbacks. If it cannot finish, it prints what it found and
+exits with status 2.`,
 	flags: func(a *app, flags *flag.FlagSet) {
-		flags.StringVar(&a.agent, "agent", "", "compare for this `name` only, with its documented fallbacks")
+		a.agentFlag(flags, "compare for this `name` only")
 		a.dialectFlag(flags)
 		a.urlsFlag(flags)
 	},
@@ -37,14 +38,41 @@ func (a *app) diff(args []string) error {
 	if err != nil {
 		return err
 	}
-	audiences, report := a.audiences(before, after), a.newDiffReport()
+	crawlers, report := a.crawlers(before, after), a.newDiffReport()
+	audiences := audiencesOf(crawlers, before, after)
 	if len(args) > 2 || a.urls != "" {
 		err = a.diffURLs(report, audiences, coveredBy(args[:2], a.listURLs(args[2:], a.urls)))
 	} else {
-		err = a.diffAll(report, before, after)
+		var found []diff.Change
+		found, err = diff.For(crawlers, before, after)
+		report.add(gather(found))
 	}
 	report.end(sitemapChanges(before, after), delayChanges(audiences), err == nil && a.status != statusError)
 	return err
+}
+
+// crawlers returns whom to compare for: the -agent, or else "*", the names in
+// either file, and the known crawlers that fall back to one of those.
+func (a *app) crawlers(before, after *robots.File) (all []agents.Agent) {
+	if crawler, _ := agents.Lookup(a.agent); a.agent != "" {
+		return []agents.Agent{crawler}
+	}
+	seen := map[string]bool{}
+	add := func(name string) {
+		if crawler, _ := agents.Lookup(name); !seen[name] {
+			crawler.Token = name
+			seen[name], all = true, append(all, crawler)
+		}
+	}
+	for _, name := range slices.Concat([]string{"*"}, before.Agents(), after.Agents()) {
+		add(name)
+	}
+	for _, known := range agents.All() {
+		if slices.ContainsFunc(known.Fallbacks, func(token string) bool { return seen[robots.Name(token)] }) {
+			add(robots.Name(known.Token))
+		}
+	}
+	return all
 }
 
 // A change is a URL, or an example of many, whose verdict flips for some agents.
@@ -69,17 +97,6 @@ func gather(found []diff.Change) (changes []change) {
 		changes[i].Agents = append(changes[i].Agents, agent)
 	}
 	return changes
-}
-
-func (a *app) diffAll(report *diffReport, before, after *robots.File) (err error) {
-	var found []diff.Change
-	if agent, _ := agents.Lookup(a.agent); a.agent != "" {
-		found, err = diff.For(agent, before, after)
-	} else {
-		found, err = diff.Files(before, after)
-	}
-	report.add(gather(found))
-	return err
 }
 
 // coveredBy refuses the absolute URLs that are on none of the sites among sources.
@@ -126,22 +143,15 @@ type audience struct {
 	before, after *robots.Group
 }
 
-func (a *app) audiences(before, after *robots.File) (all []*audience) {
-	if agent, _ := agents.Lookup(a.agent); a.agent != "" {
-		return []*audience{{[]string{agent.Token}, agent.Group(before), agent.Group(after)}}
-	}
-	seen, byLines := map[string]bool{}, map[[2]string]*audience{}
-	for _, name := range slices.Concat([]string{"*"}, before.Agents(), after.Agents()) {
-		if seen[name] {
-			continue
-		}
-		seen[name] = true
-		those := &audience{nil, before.For(name), after.For(name)}
+func audiencesOf(crawlers []agents.Agent, before, after *robots.File) (all []*audience) {
+	byLines := map[[2]string]*audience{}
+	for _, crawler := range crawlers {
+		those := &audience{nil, crawler.Group(before), crawler.Group(after)}
 		key := [2]string{overlay.Fingerprint(those.before), overlay.Fingerprint(those.after)}
 		if byLines[key] == nil {
 			byLines[key], all = those, append(all, those)
 		}
-		byLines[key].agents = append(byLines[key].agents, name)
+		byLines[key].agents = append(byLines[key].agents, crawler.Token)
 	}
 	return all
 }

@@ -106,6 +106,6 @@ func (r *diffReport) end(sitemaps sitemapChange, delays []delayChange, complete 
 		}
 		r.printSummary(fmt.Sprintf("%d of %d URLs change verdict", r.flipped, r.listed), rows)
 	} else if complete && r.status == statusOK && r.format == textFormat {
-		r.printLine("no change")
+		r.printLine("no change in verdicts, sitemaps or delays")
 	}
 }

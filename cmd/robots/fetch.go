@@ -25,7 +25,7 @@ To see whether two crawlers are served the same file:
   robots fetch -agent GPTBot -o b.txt https://example.com
   robots diff a.txt b.txt`,
 	flags: func(a *app, flags *flag.FlagSet) {
-		flags.StringVar(&a.agent, "agent", "", "fetch as this `crawler`: a token, or a whole User-Agent header")
+		a.agentFlag(flags, "fetch as this `crawler`: a token, or a whole User-Agent header")
 		flags.StringVar(&a.saveAs, "o", "", "save the body in `file`, as far as crawlers read it")
 	},
 	run: (*app).fetch,
@@ -103,6 +103,9 @@ func newFetchReport(f fetch.Report, err error) fetchReport {
 		}
 	case f.Status/100 == 4:
 		r.Outcome, r.Crawler = "no rules", "may fetch everything, as the site has no robots.txt"
+		if f.Status != http.StatusNotFound && f.Status != http.StatusGone {
+			r.Crawler = "may fetch everything, as the server refused it the file; other User-Agents may be served one"
+		}
 	default:
 		r.Outcome, r.Crawler = "rules", "must follow the rules in this file"
 	}

@@ -110,9 +110,6 @@ func (a *app) dispatch(args []string) error {
 		flags.PrintDefaults()
 		return nil
 	}
-	if err == nil && a.agent != "" && robots.Name(a.agent) == "" {
-		err = fmt.Errorf("-agent %q names no crawler", a.agent)
-	}
 	if err != nil {
 		return fmt.Errorf("%w; see robots %s -h", err, c.name)
 	}
@@ -146,7 +143,33 @@ func (a *app) dialectFlag(flags *flag.FlagSet) {
 }
 
 func (a *app) urlsFlag(flags *flag.FlagSet) {
-	flags.StringVar(&a.urls, "urls", "", "read URLs from `file`: one a line, a .csv export, or a sitemap (.xml, .xml.gz)")
+	flags.Func("urls", "read URLs from `file`: one a line, a .csv export, or a sitemap (.xml, .xml.gz)", func(name string) error {
+		return setOnce(&a.urls, name)
+	})
+}
+
+func (a *app) agentFlag(flags *flag.FlagSet, usage string) {
+	flags.Func("agent", usage, func(agent string) error {
+		name, isHeader := robots.Name(agent), strings.ContainsAny(agent, "/(")
+		switch {
+		case name == "":
+			return errors.New("it names no crawler")
+		case !isHeader && strings.Contains(agent, ","):
+			return errors.New("want one crawler, not a list")
+		case !isHeader && len(name) < len(strings.TrimSpace(agent)):
+			a.warn(fmt.Sprintf("-agent %q is read as %q", agent, name))
+		}
+		return setOnce(&a.agent, agent)
+	})
+}
+
+// setOnce refuses a second value, which would replace the first unnoticed.
+func setOnce(field *string, value string) error {
+	if *field != "" {
+		return errors.New("the flag may be given only once")
+	}
+	*field = value
+	return nil
 }
 
 func usage() string {

@@ -61,7 +61,10 @@ func TestWrongCalls(t *testing.T) {
 		"starts with https://":  {"lint", "example.com"},
 		"unsupported scheme":    {"lint", "ftp://example.com"},
 		"no URLs":               {"check", shop},
-		"only once":             {"diff", "-", "-"},
+		"not a list":            {"check", "-agent", "Googlebot,GPTBot", shop, "/"},
+		"given only once":       {"check", shop, "-urls", "a.txt", "-urls", "b.txt"},
+		"save it as a file":     {"lint", "http://127.0.0.1/robots-new.txt"},
+		"read only once":        {"diff", "-", "-"},
 		"usage: robots diff":    {"diff", shop},
 		"needs a SOURCE":        {"check", "-urls", write(t, "u.txt", "/a")},
 		"neither an absolute":   {"agents", shop, "a"},
@@ -87,6 +90,8 @@ func TestCheck(t *testing.T) {
 		assert.Contains(t, robotsWith(body, "check", "-dialect", "google", "-agent", agent, "-", "/").stdout, want)
 	}
 	assert.Contains(t, robotsWith("<html>", "check", "-", "/").stderr, "HTML")
+	assert.Contains(t, robotsWith("/a\n/b", "check", "-", "/").stderr, "no group, so it blocks nothing")
+	assert.Contains(t, robotsCmd("check", "-agent", "GPT Bot", shop, "/").stderr, `read as "gpt"`)
 }
 
 func TestCheckAnswersEachLineAsItComes(t *testing.T) {
@@ -128,16 +133,22 @@ func TestLint(t *testing.T) {
 }
 
 func TestDiff(t *testing.T) {
-	assert.Equal(t, result{statusOK, "no change\n", ""}, robotsCmd("diff", shop, shop))
+	assert.Equal(t, result{statusOK, "no change in verdicts, sitemaps or delays\n", ""}, robotsCmd("diff", shop, shop))
 
-	before := write(t, "before.txt", "Sitemap: /1\nUser-agent: a\nUser-agent: Googlebot\nDisallow:")
-	after := write(t, "after.txt", "Sitemap: /2\nUser-agent: a\nUser-agent: Googlebot\nDisallow: /x\nCrawl-delay: 0.5")
+	before := write(t, "before.txt", "Sitemap: /1\nUser-agent: a\nUser-agent: msnbot\nDisallow:")
+	after := write(t, "after.txt", "Sitemap: /2\nUser-agent: a\nUser-agent: msnbot\nDisallow: /x\nCrawl-delay: 0.5")
 	const change = "  now disallowed\t/x\tline 4: Disallow: /x\tbefore: no rule matched\n"
-	const rest = "Sitemap removed: /1\nSitemap added: /2\nCrawl-delay for a, googlebot: now 0.5 s, was none\n"
-	assert.Equal(t, result{statusFinding, "For a, googlebot:\n" + change + rest, ""}, robotsCmd("diff", before, after))
-	assert.Contains(t, robotsCmd("diff", "-agent", "Applebot", before, after).stdout, "For Applebot:\n"+change)
-	assert.Equal(t, "For a, googlebot:\n"+change+rest+"\n1 of 2 URLs change verdict\n1\tnow disallowed\tline 4: Disallow: /x\tbefore: no rule matched\n",
+	const rest = "Sitemap removed: /1\nSitemap added: /2\nCrawl-delay for a, msnbot, bingbot: now 0.5 s, was none\n"
+	assert.Equal(t, result{statusFinding, "For a, msnbot, bingbot:\n" + change + rest, ""}, robotsCmd("diff", before, after))
+	assert.Contains(t, robotsCmd("diff", "-agent", "bingbot", before, after).stdout, "For bingbot:\n"+change)
+	assert.Equal(t, "For a, msnbot, bingbot:\n"+change+rest+"\n1 of 2 URLs change verdict\n1\tnow disallowed\tline 4: Disallow: /x\tbefore: no rule matched\n",
 		robotsCmd("diff", before, after, "-urls", write(t, "u.txt", "/x\n/y")).stdout)
+}
+
+func TestDiffFollowsFallbacks(t *testing.T) {
+	const before = "User-agent: *\nDisallow: /\nUser-agent: Googlebot\nAllow: /\n"
+	got := robotsWith(before+"User-agent: Googlebot-Image\nUser-agent: AdsBot-Google\nDisallow: /", "diff", write(t, "before.txt", before), "-")
+	assert.Regexp(t, "^For googlebot-image:\n  now disallowed.*\nFor adsbot-google:\n  now disallowed.*\n$", got.stdout)
 }
 
 func TestIncompleteDiffIsAnError(t *testing.T) {

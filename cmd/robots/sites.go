@@ -82,12 +82,6 @@ func (a *app) siteURLs(args []string) urlList {
 	return a.listURLs(args, a.urls)
 }
 
-func isBareSite(url string) bool {
-	_, rest, _ := strings.Cut(url, "://")
-	host, path, _ := strings.Cut(rest, "/")
-	return !strings.Contains(host, "?") && (path == "" || path == "robots.txt")
-}
-
 // orElse returns list, or just url if list is empty.
 func orElse(list urlList, url string) urlList {
 	return func(yield func(string, error) bool) {

@@ -25,6 +25,13 @@ func isSite(operand string) bool {
 	return ok && len(scheme) > 1 && !strings.ContainsAny(scheme, `/\`)
 }
 
+// isBareSite reports whether a URL names a site or its file, and not a page.
+func isBareSite(url string) bool {
+	_, rest, _ := strings.Cut(url, "://")
+	host, path, _ := strings.Cut(rest, "/")
+	return !strings.Contains(host, "?") && (path == "" || path == "robots.txt")
+}
+
 // sameSite reports whether one robots.txt covers both URLs.
 func sameSite(a, b string) bool {
 	fileA, errA := fetch.RobotsURL(a)
@@ -65,7 +72,7 @@ type source struct {
 // read reads a SOURCE.
 func (a *app) read(name string) (source, error) {
 	if isSite(name) {
-		return a.download(name)
+		return a.readSite(name)
 	}
 	r, err := a.open(name)
 	if errors.Is(err, fs.ErrNotExist) && !strings.HasSuffix(name, ".txt") {
@@ -77,6 +84,19 @@ func (a *app) read(name string) (source, error) {
 	defer func() { _ = r.Close() }()
 	body, err := io.ReadAll(io.LimitReader(r, maxSource))
 	return source{body: body}, err
+}
+
+// readSite is download for a SOURCE, which the user may have meant as the file's own URL.
+func (a *app) readSite(url string) (source, error) {
+	if isBareSite(url) {
+		return a.download(url)
+	}
+	if strings.Contains(url[strings.LastIndexByte(url, '/'):], ".txt") {
+		return source{}, fmt.Errorf("crawlers read only a site's /robots.txt; to read %s, save it as a file", url)
+	}
+	s, err := a.download(url)
+	s.warnings = append(s.warnings, "reading the site's /robots.txt, not the page "+url)
+	return s, err
 }
 
 // download reads the robots.txt that covers url. It is safe for concurrent use.
@@ -92,6 +112,8 @@ func (a *app) download(url string) (source, error) {
 // read otherwise than it looks. A local file that is not text is an error; a
 // site's is what crawlers get, so it has its verdicts.
 func (s *source) parse(name string, d robots.Dialect) (*robots.File, error) {
+	file := d.Parse(s.body)
+	hasNoGroup := len(file.Agents()) == 0
 	for _, f := range lint.Check(s.body) {
 		message := fmt.Sprintf("%s:%d: %s", name, f.Line, f.Message)
 		switch f.Code {
@@ -105,9 +127,13 @@ func (s *source) parse(name string, d robots.Dialect) (*robots.File, error) {
 			if f.Severity == lint.Error {
 				s.warnings = append(s.warnings, message)
 			}
+		default:
+			if f.Severity == lint.Error && hasNoGroup && len(s.warnings) == 0 {
+				s.warnings = append(s.warnings, message+"; the file has no group, so it blocks nothing")
+			}
 		}
 	}
-	return d.Parse(s.body), nil
+	return file, nil
 }
 
 func (a *app) warnAll(warnings []string) {

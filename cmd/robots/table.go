@@ -97,7 +97,7 @@ func findLayout(sample []byte, comma rune) layout {
 	// A title may be called "Page" too, so of several headers the widest wins.
 	var best layout
 	for i, row := range rows {
-		if column := namedColumn(row); column >= 0 && len(urlColumns(row)) == 0 && len(row) > best.width {
+		if column := namedColumn(row, rows[i+1:]); column >= 0 && len(urlColumns(row)) == 0 && len(row) > best.width {
 			best = layout{comma: comma, firstLine: lines[i] + 1, column: column, width: len(row), named: true}
 		}
 	}
@@ -121,10 +121,15 @@ func findLayout(sample []byte, comma rune) layout {
 	return best
 }
 
-func namedColumn(row []string) int {
+// namedColumn returns the column of row whose header is the likeliest of
+// urlHeaders and that has a URL below it, or -1.
+func namedColumn(row []string, below [][]string) int {
 	for _, header := range urlHeaders {
-		if i := slices.IndexFunc(row, func(cell string) bool { return strings.EqualFold(strings.TrimFunc(cell, isPadding), header) }); i >= 0 {
-			return i
+		for i, cell := range row {
+			if strings.EqualFold(strings.TrimFunc(cell, isPadding), header) &&
+				slices.ContainsFunc(below, func(row []string) bool { return slices.Contains(urlColumns(row), i) }) {
+				return i
+			}
 		}
 	}
 	return -1

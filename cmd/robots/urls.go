@@ -91,7 +91,11 @@ func checkListedURL(url string) error {
 	case strings.IndexByte(url, '\t') >= 0:
 		return fmt.Errorf("%.200q has a tab; give a table with -urls, as a .csv file", url)
 	}
-	return checkURL(url)
+	err := checkURL(url)
+	if err != nil && strings.ContainsAny(url, ",;") {
+		return fmt.Errorf("%w; give a table with -urls, as a .csv file", err)
+	}
+	return err
 }
 
 // readList reads a list in the format that its name shows.
