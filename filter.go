@@ -18,11 +18,9 @@ func (s *startSet) add(literal string) {
 	}
 }
 
-// lacks reports whether path starts with none of the literals, those of one
-// byte aside. Its start must be in its one spelling.
-func (s *startSet) lacks(path string) bool {
-	return len(path) > 2 && s[path[1]%16]>>(path[2]%8)&1 == 0
-}
+// lacks reports whether no literal but "/" starts a path whose one spelling has
+// these bytes.
+func (s *startSet) lacks(second, third byte) bool { return s[second%16]>>(third%8)&1 == 0 }
 
 // A signature holds a bit for the hash of each pair of neighbours in a string,
 // and one for each of its punctuation marks. A string has all the bits of its

@@ -119,16 +119,24 @@ func link(entries, respelled string, literals []literal, wildcards []uint32) *in
 // show that no rule but "/" can match, however the others are spelled. Only a
 // dot segment could change that start.
 func (x *index) startDecides(rest string) bool {
-	return len(x.table) == int(x.literals) && x.starts.lacks(rest) && isRooted(rest) &&
-		classes[rest[1]]&classes[rest[2]]&plain != 0
+	if len(x.table) > int(x.literals) || len(rest) < 3 || !isRooted(rest) {
+		return false
+	}
+	switch second, third := rest[1], rest[2]; {
+	case classes[second]&classes[third]&plain != 0, second == '%' && 'A' <= third && third <= 'F':
+		return x.starts.lacks(second, third) // no dialect decodes an escape above 0x7F
+	case second > 0x7F:
+		return x.starts.lacks('%', byte(escapes[second]>>8))
+	}
+	return false
 }
 
 // best returns the rank of the best rule that matches t, or noMatch.
 func (x *index) best(entries string, t target) rank {
 	best := rank(x.root)
 	// A literal without '?' cannot reach the query, so slashed suits them all.
-	if !x.starts.lacks(t.slashed) {
-		best = x.bestLiteral(entries, t.slashed)
+	if path := t.slashed; len(path) < 3 || !x.starts.lacks(path[1], path[2]) {
+		best = x.bestLiteral(entries, path)
 	}
 	// The marks come free with t, and often rule out every wildcard.
 	wildcards, lacksMarks := x.table[x.literals:], uint32(marks&^t.class)

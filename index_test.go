@@ -24,8 +24,8 @@ func TestEveryShortRuleAndPath(t *testing.T) {
 		}
 		return all
 	}
-	paths := words(3, "a", "/", "?", "%2F", "%61", "..", "#")
-	for _, pattern := range words(2, "a", "/", "?", "%2F", "%", "*", "$") {
+	paths := words(3, "a", "/", "?", "%2F", "%61", "..", "#", "é", "%C3")
+	for _, pattern := range words(2, "a", "/", "?", "%2F", "%", "*", "$", "é") {
 		for _, d := range []Dialect{Standard, Google} {
 			requireTwinAgrees(t, d.Parse([]byte("User-agent: *\nAllow: /\nDisallow: "+pattern)).For("a"), paths...)
 		}

@@ -22,6 +22,7 @@ type File struct {
 	truncated bool
 }
 
+// groupStart is the kind of an entry that no line has.
 const groupStart = KindRecord + 1
 
 // A Record is a line whose key is not one of RFC 9309's or Sitemap, such as
@@ -102,20 +103,22 @@ func (f *File) For(agent string, fallbacks ...string) *Group {
 
 // merge returns the entries of the Group for agent.
 func (f *File) merge(agent string, fallbacks []string) string {
-	name := Standard.name(trimASCII(agent))
-	for at, e := range unpack(f.rest) {
-		if e.kind != KindUserAgent || !sameName(e.text, name) {
-			continue
+	for {
+		name := Standard.name(trimASCII(agent))
+		for at, e := range unpack(f.rest) {
+			if e.kind != KindUserAgent || !sameName(e.text, name) {
+				continue
+			}
+			if name == "*" {
+				return f.everyone
+			}
+			return entriesFor(strings.ToLower(name), f.rest[at:])
 		}
-		if name == "*" {
+		if len(fallbacks) == 0 {
 			return f.everyone
 		}
-		return entriesFor(strings.ToLower(name), f.rest[at:])
+		agent, fallbacks = fallbacks[0], fallbacks[1:]
 	}
-	if len(fallbacks) > 0 {
-		return f.merge(fallbacks[0], fallbacks[1:])
-	}
-	return f.everyone
 }
 
 // entriesFor returns name, and the rules and records below it in its groups.

@@ -102,7 +102,7 @@ func (s *scanner) scan() (kind Kind, key, value string) {
 		stop = s.cut(start)
 	}
 
-	// Nine lines in ten start in one of these ways, which need no search.
+	// Most lines start in one of these ways, which need no search.
 	// Unlike strings.HasPrefix, these comparisons compile to no call.
 	switch content := s.text[start:stop]; {
 	case len(content) >= 9 && content[:9] == "Disallow:":
@@ -135,6 +135,7 @@ func (s *scanner) scan() (kind Kind, key, value string) {
 	return kind, key, value
 }
 
+// splitAny splits any trimmed line. The value that it returns is not yet trimmed.
 func (s *scanner) splitAny(content string) (kind Kind, key, value string) {
 	if content == "" {
 		return KindBlank, "", ""
