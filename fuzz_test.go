@@ -162,8 +162,8 @@ func FuzzGoogle(f *testing.F) {
 func FuzzParse(f *testing.F) {
 	addSamples(f)
 	f.Fuzz(func(t *testing.T, body, agent, url string) {
-		if len(url) >= maxURL {
-			t.Skip("the twin has no limit")
+		if len(url) >= maxURL || len(body)*len(url) > 1<<22 {
+			t.Skip("the twin has no limit, and takes the product of the lengths")
 		}
 		for _, d := range dialects {
 			file := d.Parse([]byte(body))
