@@ -12,7 +12,8 @@ import (
 // checkFormat looks at what sort of file body is, and reports whether its
 // lines are worth checking one by one.
 func (c *checker) checkFormat(body []byte) bool {
-	start := string(bytes.TrimLeft(body[:min(len(body), 1024)], " \t\r\n"))
+	trimmed := bytes.TrimLeft(body, " \t\r\n")
+	start := string(trimmed[:min(len(trimmed), 256)])
 	switch {
 	case strings.HasPrefix(start, "\x1F\x8B"):
 		c.report(1, Error, "not-text", "", "the file is compressed with gzip, so crawlers find no rules in it")

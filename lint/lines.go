@@ -30,7 +30,11 @@ func isRule(l robots.Line) bool { return l.Kind == robots.KindAllow || l.Kind ==
 
 func (c *checker) checkLine(l robots.Line) {
 	c.lastLine = l.Number
-	c.addToGroup(l)
+	spelling := ""
+	if isRule(l) {
+		spelling = robots.Standard.Normalize(l.Value)
+	}
+	c.addToGroup(l, spelling)
 	if l.Kind == robots.KindSkipped || l.Kind == robots.KindRecord && !isIgnored(l.Key) && !isUsage(l.Key) {
 		if !c.inHTML && isMarkup(l.Text) {
 			c.inHTML = true
@@ -59,7 +63,7 @@ func (c *checker) checkLine(l robots.Line) {
 	case robots.KindUserAgent:
 		c.checkName(l)
 	case robots.KindAllow, robots.KindDisallow:
-		c.checkRule(l)
+		c.checkRule(l, spelling)
 	case robots.KindSitemap:
 		c.checkSitemap(l)
 	case robots.KindRecord:

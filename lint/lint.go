@@ -5,11 +5,11 @@
 package lint
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/robots/robots"
 )
@@ -40,7 +40,13 @@ func Check(body []byte) []Finding {
 	if !c.checkFormat(body) {
 		return c.findings
 	}
-	c.rules = make([]rule, 0, bytes.Count(body[:min(len(body), robots.MaxSize)], []byte("llow")))
+	spare := rulePool.Get().(*[]rule)
+	c.rules = *spare
+	defer func() {
+		clear(c.rules)
+		*spare = c.rules[:0]
+		rulePool.Put(spare)
+	}()
 	for l := range robots.Standard.Lines(body) {
 		c.checkLine(l)
 	}
@@ -52,6 +58,9 @@ func Check(body []byte) []Finding {
 	slices.SortStableFunc(c.findings, func(a, b Finding) int { return a.Line - b.Line })
 	return c.findings
 }
+
+// rulePool spares each check its largest allocation.
+var rulePool = sync.Pool{New: func() any { return new([]rule) }}
 
 type checker struct {
 	findings   []Finding

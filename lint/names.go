@@ -10,12 +10,12 @@ import (
 )
 
 func (c *checker) checkName(l robots.Line) {
+	if l.Value == "*" {
+		return
+	}
 	google := ""
 	for name := range robots.Google.Names(l.Value) {
 		google = name
-	}
-	if google == "*" && l.Value == "*" {
-		return
 	}
 	if token := nearToken(l.Value); token != "" {
 		c.report(l.Number, Error, "misspelled-name", withValue(l, token), "no known crawler answers to %s%s; did you mean %q?", quote(l.Value), googleReads(l.Value, google), token)

@@ -8,7 +8,7 @@ import (
 )
 
 // checkRule looks at one rule's pattern.
-func (c *checker) checkRule(l robots.Line) {
+func (c *checker) checkRule(l robots.Line, spelling string) {
 	pattern := l.Value
 	if pattern == "" {
 		return
@@ -29,14 +29,17 @@ func (c *checker) checkRule(l robots.Line) {
 		return
 	}
 	c.checkHash(l)
+	if hasDotSegment(spelling) {
+		c.report(l.Number, Warning, "dot-segment", "", "%s has a \".\" or \"..\" segment, which crawlers resolve in a URL before they match it", quote(pattern))
+	}
+	if spelling == pattern { // the rest are about bytes that would have been encoded
+		return
+	}
 	if strings.IndexByte(pattern, ' ') >= 0 || strings.IndexByte(pattern, '\t') >= 0 {
 		c.checkSpaces(l)
 	}
 	if strings.IndexByte(pattern[:len(pattern)-1], '$') >= 0 {
 		c.report(l.Number, Warning, "dollar-inside", "", "\"$\" ends a match only as a rule's last character; in %s it is a dollar sign, which is safer written %%24", quote(pattern))
-	}
-	if hasDotSegment(pattern) {
-		c.report(l.Number, Warning, "dot-segment", "", "%s has a \".\" or \"..\" segment, which crawlers resolve in a URL before they match it", quote(pattern))
 	}
 	if utf8.RuneCountInString(pattern) < len(pattern) && utf8.ValidString(pattern) {
 		encoded := robots.Google.Normalize(pattern)
@@ -108,11 +111,11 @@ func (c *checker) checkSpaces(l robots.Line) {
 		"%s has a space, which a URL spells %%20; Google does not match the two", quote(l.Value))
 }
 
-func hasDotSegment(pattern string) bool {
-	if strings.IndexByte(pattern, '.') < 0 && strings.IndexByte(pattern, '%') < 0 {
+func hasDotSegment(spelling string) bool {
+	if strings.IndexByte(spelling, '.') < 0 {
 		return false
 	}
-	path, _, hasQuery := strings.Cut(robots.Standard.Normalize(pattern), "?")
+	path, _, hasQuery := strings.Cut(spelling, "?")
 	if path, anchored := strings.CutSuffix(path, "$"); (anchored || hasQuery) && (strings.HasSuffix(path, "/.") || strings.HasSuffix(path, "/..")) {
 		return true // without either, "/." is the start of a name such as /.git
 	}
