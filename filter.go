@@ -57,6 +57,37 @@ func pairsOf(s string) (pairs uint64) {
 	return pairs
 }
 
+// A quadSet holds, hashed, each run of four bytes in a path. It is a finer
+// filter than a signature, and a dearer one, for when a long path has got many
+// rules past theirs.
+type quadSet [1 << 10]uint64
+
+func quadHash(quad uint32) (word, bit uint32) {
+	return quad * 0x9E3779B1 >> 22, quad * 0x9E3779B1 >> 16 % 64
+}
+
+func (q *quadSet) add(path string) {
+	var quad uint32
+	for i := range len(path) {
+		quad = quad<<8 | uint32(path[i])
+		word, bit := quadHash(quad)
+		q[word] |= 1 << bit
+	}
+}
+
+// lacks reports whether a rule has four literal bytes in a row that the path has not.
+func (q *quadSet) lacks(spelling string) bool {
+	var quad uint32
+	for _, c := range []byte(strings.TrimSuffix(spelling, "$")) {
+		if quad = quad<<8 | uint32(c); c == '*' {
+			quad = 0
+		} else if word, bit := quadHash(quad); quad>>24 != 0 && q[word]>>bit&1 == 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // mayHaveDotSegment reports whether s has "/." or, as in "/%2E", "/%2".
 func mayHaveDotSegment(s string) bool {
 	// find looks at eight pairs for a '/' before a '.' or a '%', which the mask

@@ -36,6 +36,9 @@ const (
 	// checkCost more. One long path is enough: scanning is slowest on those.
 	indexAfter = 192
 	checkCost  = 32
+
+	// A check builds a quadSet once it has searched this many bytes in vain.
+	quadsAfter = 32 << 10
 )
 
 // indexIfDue counts a check and returns the index if it is time to build it.
@@ -151,12 +154,21 @@ func (x *index) best(entries string, t target) rank {
 		pairs |= pairsOf(t.slashed)
 	}
 	lacksLow, lacksHigh := ^uint32(pairs), ^uint32(pairs>>32)
-	for i := 2; i < len(wildcards); i += 3 {
+	var quads *quadSet
+	for i, searched := 2, 0; i < len(wildcards); i += 3 {
 		if wildcards[i-2]&lacksLow|wildcards[i-1]&lacksHigh|wildcards[i]&lacksMarks != 0 {
 			continue
 		}
-		if spelling, r := x.rule(entries, wildcards[i]); r > best && t.matches(spelling) {
+		spelling, r := x.rule(entries, wildcards[i])
+		if r < best || quads != nil && quads.lacks(spelling) {
+			continue
+		}
+		if t.matches(spelling) {
 			best = r
+		} else if searched = min(searched+len(t.path), quadsAfter); searched == quadsAfter && quads == nil {
+			quads = new(quadSet)
+			quads.add(t.path)
+			quads.add(t.slashed)
 		}
 	}
 	return best

@@ -47,6 +47,20 @@ func TestIndexLimits(t *testing.T) {
 	assert.Equal(t, 32, indexed(Google.Parse([]byte(body)).For("a")).Explain(dir+"29/").Line)
 }
 
+// TestLongPaths fills the signature, so that the finer filter comes into play.
+func TestLongPaths(t *testing.T) {
+	for seed := range uint64(40) {
+		g := newGenerator(seed)
+		body := "User-agent: *\n" + numbered(quadsAfter/800, "Disallow: /*aa%d**********************\n")
+		for range 60 {
+			body += g.pick("Allow: /*", "Disallow: /*") + g.path(9, "*") + g.pick("\n", "$\n")
+		}
+		for _, d := range []Dialect{Standard, Google} {
+			requireTwinAgrees(t, d.Parse([]byte(body)).For("a"), "/aa/"+numbered(300, "ba%d")+strings.ReplaceAll(g.path(300), "#", ""))
+		}
+	}
+}
+
 func TestIndexIsBuiltOnlyWhenItPays(t *testing.T) {
 	g := parse("User-agent: *\nDisallow: /a").For("a")
 	g.Allowed("/products/item-42?ref=home")

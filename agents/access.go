@@ -24,7 +24,7 @@ const (
 //
 // It fails only if a hostile file takes more than five seconds to settle.
 func (a Agent) Access(f *robots.File) (Access, robots.Decision, error) {
-	side, deadline := overlay.NewSide(f.Dialect(), a.Group(f)), time.Now().Add(5*time.Second)
+	side, deadline := overlay.NewSide(f.Dialect(), a.Group(f)), time.Now().Add(overlay.MaxTime)
 	blocking, someBlocked, err := side.Find(false, deadline)
 	someOpen := true
 	if someBlocked {

@@ -35,10 +35,7 @@ type Change struct {
 // than it returned.
 var ErrIncomplete = errors.New("the comparison is incomplete")
 
-const (
-	maxTime    = 5 * time.Second
-	maxChanges = 250_000
-)
+const maxChanges = 250_000
 
 // Files returns one Change for each crawler and pair of deciding rules, "*"
 // first and then the names in the files' order. Each file is read in its own
@@ -60,7 +57,7 @@ func Files(before, after *robots.File) ([]Change, error) {
 // For is like [Files] for the given crawlers, whose fallbacks it follows. Files,
 // like [robots.File.For], takes each name to fall back to "*" alone.
 func For(crawlers []agents.Agent, before, after *robots.File) ([]Change, error) {
-	return compare(before, after, crawlers, time.Now().Add(maxTime))
+	return compare(before, after, crawlers, time.Now().Add(overlay.MaxTime))
 }
 
 func compare(before, after *robots.File, all []agents.Agent, deadline time.Time) (changes []Change, err error) {

@@ -2,8 +2,11 @@ package main
 
 import (
 	"flag"
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
 	"github.com/robots/robots"
 	"github.com/robots/robots/agents"
@@ -38,9 +41,15 @@ func (a *app) diff(args []string) error {
 	if err != nil {
 		return err
 	}
-	crawlers, report := a.crawlers(before, after), a.newDiffReport()
-	audiences := audiencesOf(crawlers, before, after)
-	if len(args) > 2 || a.urls != "" {
+	crawlers, hasList := a.crawlers(before, after), len(args) > 2 || a.urls != ""
+	var audiences []*audience
+	if hasList || hasDelay(before) || hasDelay(after) {
+		if audiences, err = audiencesOf(crawlers, before, after); err != nil {
+			a.fail(err)
+		}
+	}
+	report := a.newDiffReport()
+	if hasList {
 		err = a.diffURLs(report, audiences, coveredBy(args[:2], a.listURLs(args[2:], a.urls)))
 	} else {
 		var found []diff.Change
@@ -143,9 +152,12 @@ type audience struct {
 	before, after *robots.Group
 }
 
-func audiencesOf(crawlers []agents.Agent, before, after *robots.File) (all []*audience) {
-	byLines := map[[2]string]*audience{}
+func audiencesOf(crawlers []agents.Agent, before, after *robots.File) (all []*audience, err error) {
+	byLines, deadline := map[[2]string]*audience{}, time.Now().Add(overlay.MaxTime)
 	for _, crawler := range crawlers {
+		if time.Now().After(deadline) {
+			return all, fmt.Errorf("%w: it ran out of time before %q", diff.ErrIncomplete, crawler.Token)
+		}
 		those := &audience{nil, crawler.Group(before), crawler.Group(after)}
 		key := [2]string{overlay.Fingerprint(those.before), overlay.Fingerprint(those.after)}
 		if byLines[key] == nil {
@@ -153,7 +165,16 @@ func audiencesOf(crawlers []agents.Agent, before, after *robots.File) (all []*au
 		}
 		byLines[key].agents = append(byLines[key].agents, crawler.Token)
 	}
-	return all
+	return all, nil
+}
+
+func hasDelay(f *robots.File) bool {
+	for record := range f.Records() {
+		if strings.EqualFold(record.Key, "crawl-delay") {
+			return true
+		}
+	}
+	return false
 }
 
 // A delayChange is in seconds, with nil for no delay.

@@ -25,6 +25,9 @@ import (
 // ErrIncomplete says that a search may have missed some flips.
 var ErrIncomplete = errors.New("incomplete")
 
+// MaxTime is how long a comparison may take before it is called incomplete.
+const MaxTime = 5 * time.Second
+
 // robotsPath is always allowed, but not by Google.
 const robotsPath = "/robots.txt"
 
