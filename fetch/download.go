@@ -79,7 +79,7 @@ func (g *Gate) download(ctx context.Context, k key, have version) (Report, error
 	}
 	if err = cmp.Or(context.Cause(ctx), err); len(err.Error()) > maxHeader {
 		// net/http quotes a malformed response whole, and the cache keeps the error.
-		return r, fmt.Errorf("%w: %.500s...", ErrUnreachable, err.Error())
+		return r, fmt.Errorf("%w: %.500s (shortened)", ErrUnreachable, err.Error())
 	}
 	return r, fmt.Errorf("%w: %w", ErrUnreachable, err)
 }

@@ -38,8 +38,8 @@ func blocks(t *testing.T, language string) (found []string) {
 func TestDocsShowRealOutput(t *testing.T) {
 	t.Chdir("../..")
 	for _, block := range blocks(t, "console") {
-		for _, session := range strings.Split("\n"+block, "\n$ ")[1:] {
-			call, want, _ := strings.Cut(session, "\n")
+		for _, sample := range strings.Split("\n"+block, "\n$ ")[1:] {
+			call, want, _ := strings.Cut(sample, "\n")
 			_, args, _ := strings.Cut(call, "robots ")
 			pattern := strings.ReplaceAll(regexp.QuoteMeta(strings.TrimSpace(want)), `\.\.\.`, "(?s:.*)") // "..." leaves lines out
 			assert.Regexp(t, "^"+pattern+"$", strings.TrimSpace(robotsCmd(strings.Fields(args)...).stdout), call)
