@@ -111,23 +111,15 @@ func BenchmarkMemory(b *testing.B) {
 	eachLibrary(b, func(b *testing.B, parse parser) {
 		for b.Loop() {
 			groups := make([]checker, len(all))
-			before := liveBytes()
+			before := corpus.LiveBytes()
 			for i, s := range all {
 				groups[i] = parse(s.Body)
 				checkAll(groups[i], slices.Repeat([]string{coldURL(s)}, 20)) // enough to build any index
 			}
-			b.ReportMetric((liveBytes()-before)/float64(len(all)), "B/site")
+			b.ReportMetric(float64(corpus.LiveBytes()-before)/float64(len(all)), "B/site")
 			runtime.KeepAlive(groups)
 		}
 	})
-}
-
-func liveBytes() float64 {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.GC() // the second empties sync.Pools
-	runtime.ReadMemStats(&stats)
-	return float64(stats.HeapAlloc)
 }
 
 // BenchmarkHostile leaves temoto out, which takes seconds and gigabytes on these.

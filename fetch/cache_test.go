@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -168,14 +167,6 @@ func bodies(pick func(host string) (status int, body string)) transportFunc {
 	}
 }
 
-func liveBytes() int {
-	var stats runtime.MemStats
-	runtime.GC()
-	runtime.GC() // the second empties sync.Pools
-	runtime.ReadMemStats(&stats)
-	return int(stats.HeapAlloc)
-}
-
 var origins = flag.Int("origins", 10_000, "how many `origins` TestCacheKeepsToItsBudget visits")
 
 func TestCacheKeepsToItsBudget(t *testing.T) {
@@ -186,7 +177,7 @@ func TestCacheKeepsToItsBudget(t *testing.T) {
 		"unreachable": "",
 	} {
 		synctest.Test(t, func(t *testing.T) { // which fails if a goroutine is left
-			before := liveBytes()
+			before := corpus.LiveBytes()
 			g := &Gate{Agent: agent, CacheBytes: budget, Base: bodies(func(string) (int, string) {
 				return map[bool]int{true: 503, false: 200}[file == ""], file
 			})}
@@ -196,7 +187,7 @@ func TestCacheKeepsToItsBudget(t *testing.T) {
 				require.Equal(t, file != "", allowed)
 				_ = g.Wait(t.Context(), url)
 			}
-			kept := liveBytes() - before
+			kept := corpus.LiveBytes() - before
 			t.Logf("%s: %d sites kept in %d bytes of %d", name, g.cache.queue.Len(), kept, budget)
 			assert.Less(t, kept, budget, name)
 			assert.Greater(t, kept, budget/3, name)

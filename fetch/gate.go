@@ -56,7 +56,7 @@ type Gate struct {
 	MaxWait time.Duration
 
 	// CacheBytes bounds the memory that cached sites take, though the newest
-	// is always kept. The default is 64 MiB, about 40,000 ordinary sites.
+	// is always kept. The default is 64 MiB.
 	CacheBytes int
 
 	cache cache

@@ -1,5 +1,6 @@
 // Package corpus gives tests and benchmarks the real robots.txt files in the
-// folder named by ROBOTS_SHARED, which is not part of the repository.
+// folder named by ROBOTS_SHARED, which is not part of the repository. It also
+// makes hostile ones.
 package corpus
 
 import (
