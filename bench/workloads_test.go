@@ -199,6 +199,22 @@ func BenchmarkSpelling(b *testing.B) {
 	}
 }
 
+// BenchmarkLongPath is BenchmarkSpelling where a check's fixed cost hardly counts.
+func BenchmarkLongPath(b *testing.B) {
+	g := parseOurs([]byte("User-agent: *\nDisallow: /wiki/x\nDisallow: /*/feed/\n"))
+	for _, path := range [][2]string{
+		{"plain", strings.Repeat("ab", 300)}, {"raw", strings.Repeat("é", 150)}, {"escaped", strings.Repeat("%C3%A9", 100)},
+	} {
+		b.Run(path[0], func(b *testing.B) {
+			link := "https://example.com/wiki/" + path[1]
+			for b.Loop() {
+				g.Allowed(link)
+			}
+			reportPer(b, len(link), "ns/byte")
+		})
+	}
+}
+
 // BenchmarkParallel shares one Group among goroutines. Run it with -cpu 1,2.
 func BenchmarkParallel(b *testing.B) {
 	s := slices.MaxFunc(sites(b), func(a, b corpus.Site) int { return len(a.Links) - len(b.Links) })
