@@ -23,6 +23,8 @@ const (
 	marks class = 1<<32 - 1<<offsetBits
 )
 
+const harmlessPunctuation = "-._~:@,!'()[]"
+
 var classes = func() (t [256]class) {
 	set := func(c class, bytes string) {
 		for i := range len(bytes) {
@@ -46,7 +48,7 @@ var classes = func() (t [256]class) {
 			t[c] = plain
 		}
 	}
-	set(harmless, "-._~:@,!'()[]")
+	set(harmless, harmlessPunctuation)
 	set(endsHost, "/?#")
 	set(fragment, "#")
 	set(dot, ".")

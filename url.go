@@ -72,7 +72,7 @@ func cutOriginAsGoogle(url string) string {
 func isRooted(rest string) bool { return rest != "" && rest[0] == '/' && len(rest) <= maxURL }
 
 // respelledMarks are the marks that encoding or decoding can bring.
-var respelledMarks = classOf("%-._~:,")
+var respelledMarks = classOf("%"+harmlessPunctuation) & marks
 
 // spell returns the target for rest, whose class is c, built in buf as far as
 // it fits. It reports false if rest is too long.

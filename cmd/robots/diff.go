@@ -68,7 +68,8 @@ func (a *app) crawlers(before, after *robots.File) (all []agents.Agent) {
 	}
 	seen := map[string]bool{}
 	add := func(name string) {
-		if crawler, _ := agents.Lookup(name); !seen[name] {
+		if !seen[name] {
+			crawler, _ := agents.Lookup(name)
 			crawler.Token = name
 			seen[name], all = true, append(all, crawler)
 		}

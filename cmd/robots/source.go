@@ -115,6 +115,9 @@ func (s *source) parse(name string, d robots.Dialect) (*robots.File, error) {
 	file := d.Parse(s.body)
 	hasNoGroup := len(file.Agents()) == 0
 	for _, f := range lint.Check(s.body) {
+		if f.Severity != lint.Error {
+			continue
+		}
 		message := fmt.Sprintf("%s:%d: %s", name, f.Line, f.Message)
 		switch f.Code {
 		case "not-text", "utf-16":
@@ -124,11 +127,9 @@ func (s *source) parse(name string, d robots.Dialect) (*robots.File, error) {
 				s.warnings = append(s.warnings, message)
 			}
 		case "html", "no-directives", "too-large", "garbled-mark", "not-utf-8":
-			if f.Severity == lint.Error {
-				s.warnings = append(s.warnings, message)
-			}
+			s.warnings = append(s.warnings, message)
 		default:
-			if f.Severity == lint.Error && hasNoGroup && len(s.warnings) == 0 {
+			if hasNoGroup && len(s.warnings) == 0 {
 				s.warnings = append(s.warnings, message+"; the file has no group, so it blocks nothing")
 			}
 		}

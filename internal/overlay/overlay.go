@@ -169,8 +169,9 @@ func (s *search) state(path []byte, a, b string, inGap, inQuery bool) uint64 {
 		return h.Sum64()
 	}
 	maphash.WriteComparable(&h, inQuery)
+	text := string(path)
 	for _, r := range s.rivals {
-		maphash.WriteComparable(&h, r.side.progress(r.rule, string(path)))
+		maphash.WriteComparable(&h, r.side.progress(r.rule, text))
 	}
 	return h.Sum64()
 }
